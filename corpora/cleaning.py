@@ -1,0 +1,44 @@
+"""From pairs as read to pairs fit to train on, with an account of every row left out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+from corpora.normalise import normalise
+from corpora.records import Pair
+from corpora.splits import is_reserved
+
+
+def clean_pairs(
+    pairs: Iterable[Pair], *, replies_per_post: int
+) -> tuple[list[Pair], dict[str, list[Pair]]]:
+    """The normalised pairs that are kept, and the others under the reason for leaving them out."""
+    # In dialogues, most texts are both a reply and the next pair's post.
+    normal, reserved = cache(normalise), cache(is_reserved)
+    kept: dict[tuple[str, str, str | None], Pair] = {}
+    skipped: dict[str, list[Pair]] = defaultdict(list)
+    replies: Counter[tuple[str, str | None]] = Counter()
+    for pair in pairs:
+        post, reply = normal(pair.post), normal(pair.reply)
+        if not post or not reply:
+            skipped["without a post or a reply"].append(pair)
+        elif (post, reply, pair.emotion) in kept:
+            skipped["repeated"].append(pair)
+        elif reserved(post) or reserved(reply):
+            skipped["holding an ecg-rated post"].append(pair)
+        elif replies[post, pair.emotion] >= replies_per_post:
+            skipped[f"past {replies_per_post} replies to one post"].append(pair)
+        else:
+            kept[post, reply, pair.emotion] = replace(pair, post=post, reply=reply)
+            replies[post, pair.emotion] += 1
+    return list(kept.values()), dict(skipped)
+
+
+def describe_skipped(skipped: dict[str, list[Pair]]) -> list[str]:
+    """A line for each reason, with where the first such rows are."""
+    report = []
+    for reason, pairs in skipped.items():
+        lines = ", ".join(str(pair.line) for pair in pairs[:3] if pair.line)
+        report.append(f"{len(pairs):,} {reason}" + (f" (first at line {lines})" if lines else ""))
+    return report

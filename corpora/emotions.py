@@ -1,0 +1,58 @@
+"""The task's six emotions, and the many ways in which people write them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from corpora.errors import InputError
+
+OTHER = "other"
+
+_SPELLINGS = {
+    OTHER: "其他 其它 无 none neutral",
+    "like": "喜欢 喜好",
+    "sadness": "悲伤 sad",
+    "disgust": "厌恶 disgusted",
+    "anger": "愤怒 angry",
+    "happiness": "高兴 开心 happy",
+}
+
+EMOTIONS = tuple(_SPELLINGS)
+"""An emotion's position is its id in the task's files."""
+
+_NAMES = {
+    spelling: name
+    for number, (name, spellings) in enumerate(_SPELLINGS.items())
+    for spelling in (name, str(number), f"{number}.0", *spellings.split())
+}
+
+
+def _fold(label: object) -> str:
+    folded = str(label).strip().lower()
+    return _NAMES.get(folded, folded)
+
+
+def is_task_emotion(label: object) -> bool:
+    return _fold(label) in EMOTIONS
+
+
+def parse_label(label: object) -> str | None:
+    """The name for a label in a file: one of the task's, the user's own, or None if blank."""
+    name = "" if label is None else _fold(label)
+    if re.fullmatch(r"-?[\d.]+", name) or not name.isprintable():
+        ids = ", ".join(f"{number} {emotion}" for number, emotion in enumerate(EMOTIONS))
+        raise InputError(f"{label!r} is not an emotion; use a name, or one of the ids {ids}")
+    return name or None
+
+
+def choose_emotion(label: object, known: Sequence[str]) -> str:
+    """The emotion among a model's `known` ones that `label` asks for."""
+    name = _fold(label)
+    if name not in known:
+        raise InputError(f"this model has no emotion {name!r}; choose from {', '.join(known)}")
+    return name
+
+
+def in_order(names: Iterable[str | None]) -> list[str]:
+    """The distinct names: the task's in order of id, then any others alphabetically."""
+    present = {name for name in names if name}
+    return [name for name in EMOTIONS if name in present] + sorted(present - set(EMOTIONS))

@@ -1,0 +1,38 @@
+"""The small values that pass between readers, models and scorers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A post and a reply to it. `emotion` is the reply's, or the one that was asked for."""
+
+    post: str
+    reply: str
+    emotion: str | None = None
+    post_emotion: str | None = None
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """A text that stands alone or, if `dialogue` names one, is a turn of that dialogue."""
+
+    text: str
+    emotion: str | None = None
+    dialogue: str | None = None
+    line: int | None = field(default=None, compare=False)
+
+
+Dialogue = list[Utterance]
+
+
+def dialogues_of(utterances: Iterable[Utterance]) -> list[Dialogue]:
+    """Group neighbours that name the same dialogue. Any other text is a dialogue of one turn."""
+    dialogues: list[Dialogue] = []
+    for name, group in groupby(utterances, key=lambda utterance: utterance.dialogue):
+        turns = list(group)
+        dialogues += [[turn] for turn in turns] if name is None else [turns]
+    return dialogues

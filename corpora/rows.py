@@ -1,0 +1,31 @@
+"""What every file format is reduced to: numbered rows of named cells."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+_SPELLINGS = {
+    "post": "posts question query source 原文 微博 帖子 问题",
+    "reply": "replies response res answer target 回复 回答 评论",
+    "emotion": "emotions label labels emo reply_emotion reply_label 情感 情绪 标签 回复情感",
+    "post_emotion": "post_label 原文情感",
+    "text": "texts sentence utterance content 文本 句子 内容",
+    "dialogue": "dialogue_id 对话",
+    "id": "line 序号 编号",
+}
+_COLUMNS = {
+    spelling: column
+    for column, spellings in _SPELLINGS.items()
+    for spelling in (column, *spellings.split())
+}
+
+
+class Row(NamedTuple):
+    """`line` counts lines or, within one JSON array, its items."""
+
+    line: int
+    cells: Mapping[str, object]
+
+
+def column_named(heading: str) -> str | None:
+    """Our name for a column that a file heads with `heading`, if it is one that we know."""
+    return _COLUMNS.get(heading.strip().strip('"').lower().replace(" ", "_"))

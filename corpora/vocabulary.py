@@ -1,0 +1,31 @@
+"""Tokens and their ids."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+SPECIALS = ("<pad>", "<unk>", "<s>", "</s>")
+PAD, UNK, START, END = range(len(SPECIALS))
+
+
+class Vocabulary:
+    """The special ids, then the tokens from commonest to rarest, as sampled softmax needs."""
+
+    def __init__(self, tokens: Sequence[str]) -> None:
+        self.tokens = list(tokens)
+        self.spellings = [""] * len(SPECIALS) + self.tokens
+        self._ids = {token: index for index, token in enumerate(tokens, len(SPECIALS))}
+
+    @classmethod
+    def count(cls, texts: Iterable[Sequence[str]], *, min_count: int, limit: int) -> "Vocabulary":
+        counts = Counter(token for tokens in texts for token in tokens)
+        return cls([token for token, count in counts.most_common(limit) if count >= min_count])
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def encode(self, tokens: Iterable[str]) -> list[int]:
+        """The ids and then END, so that even an empty text has a length."""
+        return [*(self._ids.get(token, UNK) for token in tokens), END]
+
+    def decode(self, ids: Iterable[int]) -> str:
+        return "".join(self.spellings[index] for index in ids)
