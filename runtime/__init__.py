@@ -1,0 +1,1 @@
+"""What generators and classifiers share: settings, the training loop, devices and storage."""

@@ -1,0 +1,122 @@
+"""A model on disk: one folder of JSON, safetensors and its tokenizer. Loading runs no pickle."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from corpora.errors import InputError
+from corpora.files import write_bytes, write_json
+from corpora.tokenizers import Tokenizer, load_tokenizer
+from corpora.vocabulary import Vocabulary
+from runtime.device import pick_device
+from runtime.settings import DeviceName, ModelSettings
+
+FORMAT = 1
+DESCRIPTION = "model.json"
+VOCABULARIES = "vocabularies.json"
+WEIGHTS = "weights.safetensors"
+
+Settings = TypeVar("Settings", bound=ModelSettings)
+Network = TypeVar("Network", bound=nn.Module)
+
+
+class StoredModel(ABC, Generic[Settings, Network]):
+    """A network together with all that it needs to read and write text."""
+
+    kind: ClassVar[str]
+    settings_type: type[Settings]
+
+    def __init__(
+        self,
+        settings: Settings,
+        emotions: list[str],
+        tokenizer: Tokenizer,
+        vocabularies: dict[str, Vocabulary],
+    ) -> None:
+        self.settings = settings
+        self.emotions = emotions
+        self.tokenizer = tokenizer
+        self.vocabularies = vocabularies
+        self.network = self._build().eval()
+
+    @abstractmethod
+    def _build(self) -> Network: ...
+
+    @classmethod
+    def load(cls, folder: str | Path, *, device: DeviceName = "auto") -> Self:
+        model = cls.load_untrained(Path(folder))
+        with _reading(Path(folder)):
+            model.network.load_state_dict(load_file(Path(folder) / WEIGHTS))
+        model.network.to(pick_device(device))
+        return model
+
+    @classmethod
+    def load_untrained(cls, folder: Path) -> Self:
+        """All but the weights."""
+        settings = cls.stored_settings(folder)
+        with _reading(folder):
+            vocabularies = json.loads((folder / VOCABULARIES).read_bytes())
+            return cls(
+                settings,
+                cls._description(folder)["emotions"],
+                load_tokenizer(settings.tokenizer, folder),
+                {name: Vocabulary(tokens) for name, tokens in vocabularies.items()},
+            )
+
+    @classmethod
+    def stored_settings(cls, folder: Path) -> Settings:
+        with _reading(folder):
+            return cls.settings_type(**cls._description(folder)["settings"])
+
+    @classmethod
+    def _description(cls, folder: Path) -> dict[str, Any]:
+        if not (folder / DESCRIPTION).is_file():
+            raise InputError(f"{folder} has no {DESCRIPTION}; name the --out folder of a run")
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        if description["format"] != FORMAT:
+            raise InputError(
+                f"{folder} is in model format {description['format']!r}, and this release reads "
+                f"format {FORMAT}; upgrade emoreply"
+            )
+        if description["kind"] != cls.kind:
+            raise InputError(f"{folder} holds a {description['kind']}; name a {cls.kind}'s folder")
+        return description
+
+    def save_description(self, folder: Path) -> None:
+        """All but the weights, which `save_weights` writes each time that they improve."""
+        for name, content in self.tokenizer.files().items():
+            write_bytes(folder / name, content)
+        tokens = {name: vocabulary.tokens for name, vocabulary in self.vocabularies.items()}
+        write_json(folder / VOCABULARIES, tokens, indent=None)
+        description = {
+            "format": FORMAT,
+            "kind": self.kind,
+            "emotions": self.emotions,
+            "settings": asdict(self.settings),
+        }
+        write_json(folder / DESCRIPTION, description)
+
+
+def save_weights(weights: Mapping[str, Tensor], folder: Path) -> None:
+    write_bytes(folder / WEIGHTS, save(dict(weights)))
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(
+            f"{folder} is not a whole model ({cause}); copy it again, or finish its training"
+        ) from None

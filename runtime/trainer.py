@@ -1,0 +1,115 @@
+"""The state of a training run, and the step that advances it."""
+
+import copy
+import json
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+
+from corpora.errors import InputError
+from corpora.files import write_bytes
+from runtime.device import computing_in, device_of
+from runtime.settings import TrainingSettings
+
+CHECKPOINT = "latest.safetensors"
+
+
+@dataclass
+class Position:
+    corpus: str
+    """A digest of the training data, so that a run resumes only on the same."""
+    step: int = 0
+    best_cost: float = math.inf
+    best_step: int = 0
+    stale_reviews: int = 0
+
+
+class Trainer:
+    """Three copies of a network: the one that learns, its moving average, and the best average."""
+
+    def __init__(self, network: nn.Module, settings: TrainingSettings, corpus: str) -> None:
+        self.settings = settings
+        self.position = Position(corpus)
+        self.network = copy.deepcopy(network).train()
+        self.average = network.eval()
+        self.best = copy.deepcopy(network)
+        # A step touches few rows of a large table, and only those rows are updated.
+        tables = [
+            m.weight for m in self.network.modules() if isinstance(m, nn.Embedding) and m.sparse
+        ]
+        self._dense = [p for p in self.network.parameters() if all(p is not t for t in tables)]
+        rate = settings.learning_rate
+        self._optimisers: list[torch.optim.Optimizer] = [
+            torch.optim.Adam(self._dense, lr=rate, fused=True),
+            *([torch.optim.SparseAdam(tables, lr=rate)] if tables else []),
+        ]
+        self._averaged = list(zip(network.parameters(), self.network.parameters(), strict=True))
+
+    def step(self, loss_of: Callable[[nn.Module], Tensor]) -> Tensor:
+        self.position.step += 1
+        # Dropout can only draw from the global generator. Seeding that from the step leaves no
+        # random state for a checkpoint to keep.
+        torch.manual_seed(hash((self.settings.seed, self.position.step)))
+        with computing_in(device_of(self.network), self.settings.precision):
+            loss = loss_of(self.network)
+        loss.backward()
+        nn.utils.clip_grad_norm_(self._dense, self.settings.clip, foreach=True)
+        for optimiser in self._optimisers:
+            optimiser.step()
+            optimiser.zero_grad()
+        self._update_average()
+        return loss.detach()
+
+    @torch.no_grad()
+    def _update_average(self) -> None:
+        # Early on it spans only the last tenth of the run, so that the first weights fade quickly.
+        span = min(self.settings.average_over, 1 + self.position.step / 10)
+        for average, weight in self._averaged:
+            average.lerp_(weight, 1 / span)
+
+    def record(self, cost: float) -> None:
+        """Take note of the average's cost on the dev data."""
+        position = self.position
+        position.stale_reviews += 1
+        if cost < position.best_cost:
+            position.best_cost, position.best_step, position.stale_reviews = cost, position.step, 0
+            self.best.load_state_dict(self.average.state_dict())
+
+    def _networks(self) -> nn.Module:
+        return nn.ModuleDict({"network": self.network, "average": self.average, "best": self.best})
+
+    def save(self, folder: Path) -> None:
+        tensors = dict(self._networks().state_dict())
+        for number, optimiser in enumerate(self._optimisers):
+            for index, state in optimiser.state_dict()["state"].items():
+                for name, value in state.items():
+                    tensors[f"{number}/{index}/{name}"] = torch.as_tensor(value)
+        metadata = {"position": json.dumps(asdict(self.position))}
+        write_bytes(folder / CHECKPOINT, save(tensors, metadata))
+
+    def restore(self, folder: Path) -> None:
+        try:
+            with safe_open(folder / CHECKPOINT, "pt") as checkpoint:
+                position = Position(**json.loads(checkpoint.metadata()["position"]))
+                names = checkpoint.keys()
+                tensors = {name: checkpoint.get_tensor(name).clone() for name in names}
+        except SafetensorError:
+            raise InputError(f"{folder / CHECKPOINT} is damaged; go on with --init") from None
+        if position.corpus != self.position.corpus:
+            raise InputError(f"the data has changed since {folder} began; go on with --init")
+        self.position = position
+        self._networks().load_state_dict({k: v for k, v in tensors.items() if "/" not in k})
+        for number, optimiser in enumerate(self._optimisers):
+            state: dict[int, dict[str, Tensor | float]] = defaultdict(dict)
+            for key, value in tensors.items():
+                if key.startswith(f"{number}/"):
+                    _, index, name = key.split("/")
+                    state[int(index)][name] = value.item() if name == "step" else value
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
