@@ -1,14 +1,18 @@
 """Corpora by name. Their files are fetched by URL and checked against a SHA-256."""
 
 import csv
+import hashlib
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import BadZipFile, ZipFile
 
-from corpora import published
+from corpora import published, published_dialogues
 from corpora.errors import InputError
+from corpora.files import write_bytes
 from corpora.readers import read_pairs, read_records, read_utterances
 from corpora.records import Pair, Utterance
 
@@ -37,27 +41,51 @@ def fetch(folder: str) -> Path:
     with DOWNLOADS.open(encoding="utf-8") as stream:
         files = [row for row in csv.DictReader(stream, delimiter="\t") if row["folder"] == folder]
     local = data_folder() / folder
-    for file in files:
-        path = local / file["name"]
-        # pooch would download over a file that differs, and it may be the user's own work.
-        if path.exists() and pooch.file_hash(str(path)) != file["sha256"]:
-            raise InputError(f"{path} is not the published file; move it away to fetch that again")
-        if not path.exists():
-            try:
-                pooch.retrieve(file["url"], file["sha256"], fname=path.name, path=local)
-            except (OSError, ValueError) as error:
-                cause = "wrong SHA-256" if type(error) is ValueError else type(error).__name__
-                raise InputError(
-                    f"could not fetch {file['url']} ({cause}); save it as {path}, "
-                    "or point EMOREPLY_DATA at a folder that has it"
-                ) from None
+    with TemporaryDirectory() as scratch:  # an archive lands there once for all its members
+        for file in files:
+            path = local / file["name"]
+            if not path.exists():
+                _download(file, path, scratch)
+            elif pooch.file_hash(str(path)) != file["sha256"]:  # it may be the user's own work
+                raise InputError(f"{path} is not the published file; move it away to fetch that")
     return local
+
+
+def _download(file: dict[str, str], path: Path, scratch: str) -> None:
+    import pooch
+
+    member = file.get("member")
+    try:
+        fetched = pooch.retrieve(file["url"], None if member else file["sha256"], path=scratch)
+        if member:
+            with ZipFile(fetched) as archive:
+                content = archive.read(member)
+        else:
+            content = Path(fetched).read_bytes()
+        if hashlib.sha256(content).hexdigest() != file["sha256"]:
+            raise ValueError
+    except (OSError, ValueError, KeyError, BadZipFile) as error:
+        cause = "wrong SHA-256" if type(error) is ValueError else type(error).__name__
+        what = f"{member} from {file['url']}" if member else file["url"]
+        raise InputError(
+            f"could not fetch {what} ({cause}); save it as {path}, "
+            "or point EMOREPLY_DATA at a folder that has it"
+        ) from None
+    write_bytes(path, content)
 
 
 def _pairs(
     folder: str, read: Callable[[Path], Iterable[Pair]], about: str, terms: str = _UNSTATED
 ) -> Corpus:
     return Corpus(about, terms, lambda: read(fetch(f"zh-pairs/{folder}")))
+
+
+def _emotionlines(part: str, about: str) -> Corpus:
+    return Corpus(
+        f"{about} in four emotions, labelled by people",
+        "CC BY-NC-ND",
+        lambda: published_dialogues.emotionlines(fetch("en-emotion/emotionlines"), part=part),
+    )
 
 
 _WEIBO_PARTS = {
@@ -90,6 +118,18 @@ CATALOGUE = {
         _UNSTATED,
         lambda: read_utterances(fetch("zh-emotion/ecg-sentences") / "ECM.csv"),
     ),
+    "mpdd": Corpus(
+        "Chinese dialogues in seven emotions, labelled by people",
+        _UNSTATED,
+        lambda: published_dialogues.mpdd(fetch("zh-emotion/mpdd")),
+    ),
+    "meld": Corpus(
+        "English TV dialogues in seven emotions, labelled by people",
+        "GPL-3.0",
+        lambda: published_dialogues.meld(fetch("en-emotion/meld")),
+    ),
+    "friends": _emotionlines("friends", "English TV dialogues"),
+    "emotionpush": _emotionlines("emotionpush", "English private chats"),
     "starter": Corpus(
         "model-written posts, each with a reply in all six emotions",
         "part of emoreply",

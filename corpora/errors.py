@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class InputError(ValueError):
+class InputError(Exception):
     """A mistake in what the user gave us. The message is one line, and names the cure."""
 
 

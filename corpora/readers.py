@@ -8,7 +8,7 @@ from corpora.emotions import is_task_emotion, parse_label
 from corpora.errors import InputError, located
 from corpora.files import read_text
 from corpora.json_rows import is_json, json_rows
-from corpora.records import Pair, Utterance
+from corpora.records import SPLITS, Pair, Utterance
 from corpora.rows import Row
 from corpora.tables import SEPARATORS, TAB, Layout, table_rows
 
@@ -71,8 +71,17 @@ def _utterance(row: Row) -> Utterance:
         text=_text(row, "text", "post"),
         emotion=parse_label(row.cells.get("post_emotion" if of_a_pair else "emotion")),
         dialogue=None if dialogue in (None, "") else str(dialogue),
+        split=_split(row),
         line=row.line,
     )
+
+
+def _split(row: Row) -> str | None:
+    name = str(row.cells.get("split") or "").strip().lower()
+    name = "dev" if name in ("val", "valid", "validation") else name
+    if name and name not in SPLITS:
+        raise InputError(f"{name!r} is not a split; use {', '.join(SPLITS)}")
+    return name or None
 
 
 def _pair_or_utterance(row: Row) -> Pair | Utterance:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
+SPLITS = ("train", "dev", "test")
+
 
 @dataclass(frozen=True, slots=True)
 class Pair:
@@ -23,6 +25,8 @@ class Utterance:
     text: str
     emotion: str | None = None
     dialogue: str | None = None
+    split: str | None = None
+    """One of `SPLITS`, where the corpus comes divided."""
     line: int | None = field(default=None, compare=False)
 
 
@@ -32,7 +36,7 @@ Dialogue = list[Utterance]
 def dialogues_of(utterances: Iterable[Utterance]) -> list[Dialogue]:
     """Group neighbours that name the same dialogue. Any other text is a dialogue of one turn."""
     dialogues: list[Dialogue] = []
-    for name, group in groupby(utterances, key=lambda utterance: utterance.dialogue):
+    for (name, _), group in groupby(utterances, key=lambda turn: (turn.dialogue, turn.split)):
         turns = list(group)
         dialogues += [[turn] for turn in turns] if name is None else [turns]
     return dialogues

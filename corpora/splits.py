@@ -70,9 +70,16 @@ def split_pairs(pairs: list[Pair]) -> Splits[Pair]:
 
 
 def split_dialogues(dialogues: Iterable[Dialogue]) -> Splits[Dialogue]:
-    """By the hash of the text modulo 10: 0 is test, 1 is dev. A repeat keeps its last labels."""
-    distinct = {stable_hash("".join(turn.text for turn in turns)): turns for turns in dialogues}
-    splits = Splits[Dialogue]([], [], [])
+    """As the corpus comes divided, or else by the hash of the text modulo 10: 0 is test, 1 is dev.
+
+    Of repeats that are split by hash, the last is kept. Nothing that is held out stays in train.
+    """
+    splits, distinct = Splits[Dialogue]([], [], []), {}
+    for turns in dialogues:
+        if turns[0].split:
+            getattr(splits, turns[0].split).append(turns)
+        else:
+            distinct[stable_hash("".join(turn.text for turn in turns))] = turns
     for value, turns in distinct.items():
         {0: splits.test, 1: splits.dev}.get(value % 10, splits.train).append(turns)
 

@@ -48,7 +48,8 @@ class Words(Tokenizer):
 class Subwords(Tokenizer):
     def __init__(self, model: bytes) -> None:
         self._model = model
-        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self._processor = sentencepiece.SentencePieceProcessor()
+        self._processor.load_from_serialized_proto(model)  # unlike model_proto=, refuses b""
 
     @classmethod
     def learn(cls, texts: Sequence[str], size: int) -> "Subwords":

@@ -113,8 +113,6 @@ def save_weights(weights: Mapping[str, Tensor], folder: Path) -> None:
 def _reading(folder: Path) -> Iterator[None]:
     try:
         yield
-    except InputError:
-        raise
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(

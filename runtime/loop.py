@@ -62,6 +62,7 @@ def fit(task: Task, settings: TrainingSettings, folder: Path) -> None:
         trainer.restore(folder)
     else:
         task.model.save_description(folder)
+        trainer.save(folder)  # the first weights may be another model's, which no seed brings back
     position = trainer.position
 
     per_pass = len(task.batches(settings, np.random.default_rng(0)))

@@ -56,8 +56,8 @@ class TrainingSettings:
     eval_every: int | None = None
     """Steps between dev scores and checkpoints. By default: a pass, within 100 to 2,000 steps."""
     batch_size: int = 64
-    """Pairs, or dialogues, in a step."""
-    learning_rate: float = 2e-3
+    """Pairs or texts in a step. Dialogues stay whole, so for them it is a mean."""
+    learning_rate: float = 1e-3
     """Adam's step size."""
     clip: float = 5.0
     """The greatest norm of the gradient."""

@@ -20,6 +20,9 @@ from runtime.settings import TrainingSettings
 
 CHECKPOINT = "latest.safetensors"
 
+_TABLE_BOOST = 10  # of the learning rate, since a table's row learns only in steps that read it
+_UPDATES_PER_SPAN = 16  # of the moving average; each one reads every weight
+
 
 @dataclass
 class Position:
@@ -48,7 +51,7 @@ class Trainer:
         rate = settings.learning_rate
         self._optimisers: list[torch.optim.Optimizer] = [
             torch.optim.Adam(self._dense, lr=rate, fused=True),
-            *([torch.optim.SparseAdam(tables, lr=rate)] if tables else []),
+            *([torch.optim.SparseAdam(tables, lr=_TABLE_BOOST * rate)] if tables else []),
         ]
         self._averaged = list(zip(network.parameters(), self.network.parameters(), strict=True))
 
@@ -71,8 +74,10 @@ class Trainer:
     def _update_average(self) -> None:
         # Early on it spans only the last tenth of the run, so that the first weights fade quickly.
         span = min(self.settings.average_over, 1 + self.position.step / 10)
-        for average, weight in self._averaged:
-            average.lerp_(weight, 1 / span)
+        gap = math.ceil(span / _UPDATES_PER_SPAN)
+        if self.position.step % gap == 0:
+            for average, weight in self._averaged:
+                average.lerp_(weight, gap / span)
 
     def record(self, cost: float) -> None:
         """Take note of the average's cost on the dev data."""
