@@ -1,0 +1,148 @@
+"""A trained classifier: texts in, emotions out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import torch
+from torch import Tensor
+
+from classify.encoded import EncodedDialogues
+from classify.network import DialogueNetwork
+from classify.pretrained_vectors import pretrained_vectors
+from classify.settings import ClassifierSettings
+from corpora.batches import sorted_batches
+from corpora.emotions import in_order
+from corpora.errors import InputError
+from corpora.normalise import normalise
+from corpora.records import Dialogue, Pair
+from corpora.tokenizers import learn_tokenizer
+from corpora.vocabulary import Vocabulary
+from runtime.device import device_of
+from runtime.folder import StoredModel
+
+_BATCH = 128
+_VECTOR_SIZE = 0.2  # the spread of a first token vector's numbers, wherever it came from
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    text: str
+    emotion: str
+    probabilities: dict[str, float]
+
+
+class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
+    kind = "classifier"
+    settings_type = ClassifierSettings
+
+    @classmethod
+    def untrained(
+        cls,
+        settings: ClassifierSettings,
+        dialogues: Sequence[Dialogue],
+        *,
+        unlabelled: Iterable[str] = (),
+        vectors: str | None = None,
+    ) -> Self:
+        """A new classifier with the tokens and emotions of these training dialogues.
+
+        Its token vectors come from the file or model that `vectors` names, or else from how tokens
+        occur together in the dialogues and the `unlabelled` texts.
+        """
+        from corpora.vectors import learn_vectors  # slow to import, and only training needs it
+
+        utterances = [turn for turns in dialogues for turn in turns]
+        texts = [normalise(utterance.text) for utterance in utterances]
+        tokenizer = learn_tokenizer(settings.tokenizer, texts, subwords=settings.subwords)
+        vocabulary = Vocabulary.count(
+            map(tokenizer.split, texts), min_count=settings.min_count, limit=settings.max_vocab
+        )
+        emotions = in_order(utterance.emotion for utterance in utterances)
+        if len(utterances) == len(dialogues):  # a context model would never be trained
+            settings = replace(settings, context="none")
+        if vectors:
+            table = pretrained_vectors(vectors, vocabulary.spellings)
+            settings = replace(settings, embedding_size=table.shape[1])
+        model = cls(settings, emotions, tokenizer, {"text": vocabulary})
+        if not vectors:
+            encoded = model.encode([text] for text in (*texts, *unlabelled)).utterances
+            table = learn_vectors(encoded, tokens=len(vocabulary), size=settings.embedding_size)
+        scale = _VECTOR_SIZE / table[table.any(axis=1)].std() if table.any() else 1
+        model.network.embedding.weight.data = torch.from_numpy(table * scale)
+        return model
+
+    def _build(self) -> DialogueNetwork:
+        tokens = len(self.vocabularies["text"])
+        return DialogueNetwork(self.settings, tokens=tokens, emotions=len(self.emotions))
+
+    def classify(self, texts: Iterable[str]) -> list[Verdict]:
+        """A verdict on each text, taken alone."""
+        if isinstance(texts, str):
+            raise TypeError("classify takes a list of texts; write classify([text])")
+        return self.classify_dialogues([[text] for text in texts])
+
+    def classify_dialogues(self, dialogues: Sequence[Sequence[str]]) -> list[Verdict]:
+        """A verdict on every turn, in order, each in the light of its dialogue."""
+        texts = [text for turns in dialogues for text in turns]
+        if not texts:
+            return []
+        return self._verdicts(texts, self.probabilities(self.encode(dialogues)))
+
+    def stream(self) -> Callable[[str], Verdict]:
+        """A function that takes one dialogue a turn at a time, and gives each turn's verdict."""
+        network, device = self.network, device_of(self.network)
+        if not network.context.streams:
+            raise InputError(
+                f"a {self.settings.context} model reads later turns too; give it whole dialogues"
+            )
+        past = torch.zeros(0, self.settings.hidden_size, device=device)
+
+        @torch.no_grad()
+        def hear(text: str) -> Verdict:
+            nonlocal past
+            tokens = self.encode([[text]]).utterances.padded().to(device)
+            reading, past = network.context.step(network.read(tokens), past)
+            return self._verdicts([text], network.head(reading).softmax(1))[0]
+
+        return hear
+
+    def _verdicts(self, texts: Sequence[str], probabilities: Tensor) -> list[Verdict]:
+        rows = zip(texts, probabilities.argmax(1).tolist(), probabilities.tolist(), strict=True)
+        return [
+            Verdict(text, self.emotions[top], dict(zip(self.emotions, row, strict=True)))
+            for text, top, row in rows
+        ]
+
+    def label(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """The pairs with an emotion for each post and reply that had none."""
+        texts = dict.fromkeys(
+            [pair.post for pair in pairs if not pair.post_emotion]
+            + [pair.reply for pair in pairs if not pair.emotion]
+        )
+        found = {verdict.text: verdict.emotion for verdict in self.classify(texts)}
+        return [
+            replace(
+                pair,
+                emotion=pair.emotion or found[pair.reply],
+                post_emotion=pair.post_emotion or found[pair.post],
+            )
+            for pair in pairs
+        ]
+
+    def encode(self, dialogues: Iterable[Sequence[str]]) -> EncodedDialogues:
+        def ids(text: str) -> list[int]:
+            tokens = [token for token in self.tokenizer.split(normalise(text)) if token != " "]
+            return self.vocabularies["text"].encode(tokens[: self.settings.max_length])
+
+        return EncodedDialogues([list(map(ids, turns)) for turns in dialogues if turns])
+
+    @torch.no_grad()
+    def probabilities(self, dialogues: EncodedDialogues) -> Tensor:
+        """[utterances, emotions]"""
+        device = device_of(self.network)
+        logits = torch.empty(len(dialogues.utterances), len(self.emotions))
+        for batch in sorted_batches(dialogues.widths, _BATCH):
+            rows, tokens, turns = dialogues.batch(batch, device)
+            logits[rows] = self.network(tokens, turns).cpu()
+        return logits.softmax(1)

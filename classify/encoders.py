@@ -1,0 +1,78 @@
+"""From an utterance's token vectors [N, T, E], and which of them are `real` [N, T], to [N, H].
+
+Shapes: N utterances, T tokens, E embedding and H hidden width.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad, scaled_dot_product_attention
+
+from classify.settings import ClassifierSettings
+from runtime.recurrent import BiGRU
+
+_WIDTHS = (3, 4, 5)
+
+
+class BiGRUEncoder(nn.Module):
+    """AGHMN's utterance reader: a BiGRU, the maximum over tokens, and a tanh layer."""
+
+    def __init__(self, settings: ClassifierSettings) -> None:
+        super().__init__()
+        self.reader = BiGRU(settings.embedding_size, settings.hidden_size)
+        self.dropout = nn.Dropout(settings.dropout)
+        self.output = nn.Linear(2 * settings.hidden_size, settings.hidden_size)
+
+    def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
+        pooled = _maximum(self.reader(vectors, real.sum(1)), real)
+        return self.output(self.dropout(pooled)).tanh()
+
+
+class Convolutions(nn.Module):
+    """Filters of widths 3, 4 and 5, a third of `size` each, that keep the length: [N, T, size]."""
+
+    def __init__(self, input_size: int, size: int) -> None:
+        super().__init__()
+        maps = [len(range(start, size, len(_WIDTHS))) for start in range(len(_WIDTHS))]
+        self.filters = nn.ModuleList(
+            nn.Linear(width * input_size, count) for width, count in zip(_WIDTHS, maps, strict=True)
+        )
+
+    def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
+        vectors = vectors * real[..., None]  # so that padding reads like the edge of the text
+        features = [
+            layer(pad(vectors, (0, 0, (width - 1) // 2, width // 2)).unfold(1, width, 1).flatten(2))
+            for width, layer in zip(_WIDTHS, self.filters, strict=True)
+        ]
+        return torch.cat(features, dim=2).relu()
+
+
+class CNNEncoder(Convolutions):
+    def __init__(self, settings: ClassifierSettings) -> None:
+        super().__init__(settings.embedding_size, settings.hidden_size)
+
+    def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
+        return _maximum(super().forward(vectors, real), real)
+
+
+class CANEncoder(nn.Module):
+    """CAN-GRU's convolutional self-attention: the maximum of two attentions' product."""
+
+    def __init__(self, settings: ClassifierSettings) -> None:
+        super().__init__()
+        sizes = settings.embedding_size, settings.hidden_size
+        self.projections = nn.ModuleList(Convolutions(*sizes) for _ in "QKVQKV")
+
+    def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
+        parts = [projection(vectors, real) for projection in self.projections]
+        one, other = (
+            scaled_dot_product_attention(query, key, value, real[:, None])
+            for query, key, value in (parts[:3], parts[3:])
+        )
+        return _maximum(one * other, real)
+
+
+ENCODERS = {"bigru": BiGRUEncoder, "cnn": CNNEncoder, "can": CANEncoder}
+
+
+def _maximum(features: Tensor, real: Tensor) -> Tensor:
+    return features.masked_fill(~real[..., None], -torch.inf).max(1).values

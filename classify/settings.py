@@ -1,0 +1,54 @@
+"""The settings of a classifier, and the papers' systems as named combinations of them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from runtime.settings import ModelSettings, TrainingSettings, check_range
+
+Architecture = Literal["aghmn", "can-gru"]
+Metric = Literal["macro-f1", "weighted-f1", "accuracy", "mean-recall"]
+ContextName = Literal[
+    "none",
+    "unif-soft", "unif-agru", "unif-biagru", "bif-soft", "bif-agru", "bif-biagru",
+    "gru", "grua", "bigru", "bigrua",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierSettings(ModelSettings):
+    encoder: Literal["bigru", "cnn", "can"] = "bigru"
+    """What reads an utterance: AGHMN's BiGRU, a plain CNN, or convolutional self-attention."""
+    context: ContextName = "unif-agru"
+    """What reads the dialogue: AGHMN's memory, as fusion-summary, or one of CAN-GRU's GRUs."""
+    window: int = 10
+    """How many earlier turns AGHMN's memory holds."""
+    max_length: int = 140
+    """A text is read up to this many tokens."""
+    freeze_vectors: bool = False
+    """Keep the token vectors as they start."""
+    token_dropout: float = 0.1
+    """The share of tokens that training reads as unknown."""
+    adversarial: float = 0.3
+    """How far training also moves a text's vectors, in lengths of one vector; 0 turns that off."""
+    metric: Metric = "macro-f1"
+    """The dev score that chooses the checkpoint."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range(self, "window", "max_length", least=1)
+        check_range(self, "token_dropout", least=0, below=1)
+        check_range(self, "adversarial", least=0)
+
+
+ARCHITECTURES: dict[Architecture, tuple[ClassifierSettings, TrainingSettings]] = {
+    "aghmn": (
+        ClassifierSettings(min_count=2, embedding_size=128, hidden_size=128, dropout=0.4),
+        TrainingSettings(learning_rate=3e-3, balance=0.4),
+    ),
+    "can-gru": (
+        ClassifierSettings(
+            encoder="can", context="grua", min_count=2, hidden_size=300, dropout=0.3, adversarial=0
+        ),
+        TrainingSettings(learning_rate=5e-4, balance=1),
+    ),
+}

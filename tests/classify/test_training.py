@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from classify.classifier import Classifier
+from classify.metrics import agreement
+from classify.settings import ClassifierSettings
+from classify.training import ClassifierTask, LabelledDialogues
+from corpora.records import Utterance
+from corpora.splits import split_dialogues
+from runtime.loop import fit
+from runtime.settings import TrainingSettings
+
+TINY = ClassifierSettings(
+    tokenizer="characters", embedding_size=16, hidden_size=16, dropout=0.1, token_dropout=0
+)
+
+
+def accuracy_after_training(dialogues, folder, **changes):
+    train, dev, test = split_dialogues(dialogues)
+    model = Classifier.untrained(replace(TINY, **changes), train)
+    settings = TrainingSettings(max_steps=100, batch_size=16, learning_rate=0.02)
+    fit(ClassifierTask(model, train, dev, balance=0.5), settings, folder)
+    return LabelledDialogues(Classifier.load(folder), test).score().accuracy
+
+
+@pytest.mark.parametrize("changes", [{}, {"encoder": "cnn"}, {"encoder": "can", "adversarial": 0}])
+def test_it_learns_the_words_that_show_an_emotion(toy_pairs, tmp_path, changes):
+    texts = [[Utterance(pair.post + pair.reply, pair.emotion)] for pair in toy_pairs]
+    assert accuracy_after_training(texts, tmp_path, **changes) == 1
+    assert Classifier.stored_settings(tmp_path).context == "none"  # none could be learned
+
+
+@pytest.mark.parametrize("context", ["unif-agru", "bigrua"])
+def test_it_learns_an_emotion_that_only_the_turn_before_shows(toy_pairs, tmp_path, context):
+    dialogues = [[Utterance(p.post + p.reply), Utterance("是啊", p.emotion)] for p in toy_pairs]
+    assert accuracy_after_training(dialogues, tmp_path, context=context) == 1
+
+
+def test_agreement_scores_only_what_has_a_label():
+    score = agreement(["like", "like", "anger", None], ["like", "anger", "anger", "like"])
+    assert (score.count, score.accuracy) == (3, pytest.approx(2 / 3))
+    assert (score.classes["like"].recall, score.classes["anger"].precision) == (0.5, 0.5)
+    assert (score.macro_f1, score.mean_recall) == pytest.approx((2 / 3, 0.75))
+    assert agreement(list("aaab"), list("aaaa")).weighted_f1 == pytest.approx(3 / 4 * 6 / 7)
