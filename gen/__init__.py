@@ -1,0 +1,1 @@
+"""Babbling: the reply generator, its training and its search."""

@@ -1,0 +1,99 @@
+"""Training a generator, as a task for the shared loop."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from corpora.batches import Indices, Sequences, balanced_rows, shuffled_batches, sorted_batches
+from corpora.records import Pair
+from corpora.vocabulary import UNK
+from gen.generator import Generator, Request
+from gen.network import Babbling
+from gen.settings import Decoding
+from gen.softmax import draw_negatives, full_loss, sampled_loss
+from runtime.device import device_of
+from runtime.loop import Review
+from runtime.settings import TrainingSettings
+
+_MOST_DEV_PAIRS = 5000
+_DEV_BATCH = 64
+_SAMPLE_POSTS = 3
+
+
+class EncodedPairs:
+    def __init__(self, model: Generator, pairs: Sequence[Pair]) -> None:
+        self.requests = model.encode([Request(p.post, p.emotion, p.post_emotion) for p in pairs])
+        vocabulary, length = model.vocabularies["reply"], model.settings.max_reply_length
+        known = set(vocabulary.tokens)
+        self.unknown_words: set[str] = set()
+        replies = []
+        for pair in pairs:
+            tokens = model.tokenizer.split(pair.reply)
+            self.unknown_words.update(token for token in tokens if token not in known)
+            # A reply that is cut loses its END too, or it would teach stopping in mid-sentence.
+            replies.append(vocabulary.encode(tokens)[: length + (len(tokens) <= length)])
+        self.replies = Sequences(replies)
+        # Sorting on this groups by the reply's length and then the post's, as a reply costs more.
+        posts = self.requests.posts.lengths
+        self.lengths = self.replies.lengths * (posts.max() + 1) + posts
+
+    def loss(self, network: Babbling, rows: Indices, *, samples: int = 0) -> Tensor:
+        """Summed over the tokens of these pairs' replies."""
+        device = device_of(network)
+        replies = self.replies.padded(rows).to(device)
+        predictions = network(self.requests.batch(rows, device), replies)
+        if samples:
+            negatives = draw_negatives(network.output.num_embeddings, samples, device)
+            losses = [sampled_loss(guess, targets, negatives) for guess, targets in predictions]
+        else:
+            losses = [full_loss(guess, targets) for guess, targets in predictions]
+        return torch.stack(losses).sum()
+
+
+class GeneratorTask:
+    def __init__(self, model: Generator, train: Sequence[Pair], dev: Sequence[Pair]) -> None:
+        self.model = model
+        self._train = EncodedPairs(model, train)
+        self._dev = EncodedPairs(model, dev[:: math.ceil(len(dev) / _MOST_DEV_PAIRS)])
+        self._mean_length = float(self._train.replies.lengths.mean())
+        posts = list(dict.fromkeys(pair.post for pair in dev))[:_SAMPLE_POSTS]
+        self._samples = [Request(post, emotion) for post in posts for emotion in model.emotions]
+
+    def arrays(self) -> list[NDArray[Any]]:
+        return [
+            array
+            for pairs in (self._train, self._dev)
+            for array in (pairs.replies.ids, pairs.requests.posts.ids, *pairs.requests[1:])
+        ]
+
+    def batches(self, settings: TrainingSettings, rng: np.random.Generator) -> list[Indices]:
+        rows = balanced_rows(self._train.requests.emotions, settings.balance, rng)
+        return shuffled_batches(rows, self._train.lengths, settings.batch_size, rng)
+
+    def loss(self, network: Babbling, rows: Indices) -> Tensor:
+        # Batches differ in length. Dividing each by its own would overweight short replies.
+        total = self._train.loss(network, rows, samples=self.model.settings.samples)
+        return total / (len(rows) * self._mean_length)
+
+    def review(self) -> Review:
+        """Perplexity by the full softmax. UNK's probability is shared among the words behind it.
+
+        Without that, a smaller vocabulary would look like a better model.
+        """
+        dev = self._dev
+        batches = sorted_batches(dev.lengths, _DEV_BATCH)
+        total = sum(dev.loss(self.model.network, rows).item() for rows in batches)
+        tokens, unknown = len(dev.replies.ids), int((dev.replies.ids == UNK).sum())
+        words_behind_unk = len(self._train.unknown_words | dev.unknown_words)
+        loss = (total + unknown * math.log(max(words_behind_unk, 1))) / tokens
+        replies = self.model.reply(self._samples, Decoding()) if math.isfinite(loss) else []
+        return Review(
+            loss,
+            {"perplexity": math.exp(min(loss, 700)), "UNK rate": unknown / tokens},
+            [f"{r.post} [{r.emotion}] {t}" for r, t in zip(self._samples, replies, strict=False)],
+        )
