@@ -1,0 +1,5 @@
+import sys
+
+from emoreply.cli import main
+
+sys.exit(main())

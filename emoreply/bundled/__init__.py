@@ -1,0 +1,11 @@
+"""The trained models that ship with the package."""
+
+from pathlib import Path
+
+NAME = "bundled"
+GENERATOR = Path(__file__).with_name("generator")
+JUDGE = Path(__file__).with_name("judge")
+
+
+def resolve(model: str | Path | None, bundled: Path) -> Path:
+    return bundled if model is None or model == NAME else Path(model)

@@ -1,0 +1,1 @@
+"""A module for each command. Each imports torch only once its flags have parsed."""

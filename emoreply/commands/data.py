@@ -1,0 +1,84 @@
+"""emoreply data"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from tyro.conf import Positional
+
+from corpora.catalogue import CATALOGUE, data_folder, load_records
+from corpora.cleaning import clean_pairs, describe_skipped
+from corpora.errors import InputError
+from corpora.files import writing
+from corpora.normalise import normalise
+from corpora.records import Pair, Utterance, dialogues_of
+from corpora.splits import FEWEST_POSTS, Splits, post_hash, split_dialogues, split_pairs
+from corpora.writers import write_records
+from emoreply.flags import parse
+from emoreply.tables import describe_emotions, print_table
+from gen.settings import PRESETS
+from runtime.console import printable, say
+
+
+@dataclass(frozen=True)
+class Options:
+    """List the catalogue, describe a corpus, or write it out."""
+
+    corpus: Positional[str | None] = None
+    """A file, or a name from the catalogue."""
+    out: str | None = None
+    """Write every row, unfiltered, as JSON Lines to this file, or with - to standard output."""
+
+
+def main(flags: Sequence[str]) -> None:
+    options = parse(Options, flags, "data")
+    if options.corpus is None:
+        if options.out:
+            raise InputError("name the corpus that --out should hold")
+        rows = [[name, corpus.about, corpus.terms] for name, corpus in CATALOGUE.items()]
+        print_table([["name", "holds", "terms"], *rows], left=3)
+        print(printable(f"Files are fetched on first use to {data_folder()} (EMOREPLY_DATA)."))
+        return
+    records = load_records(options.corpus)
+    if options.out:
+        with writing(options.out, inputs=[options.corpus]) as stream:
+            write_records(records, stream)
+        say(f"Wrote {len(records):,} records.")
+    elif pairs := [record for record in records if isinstance(record, Pair)]:
+        print_table(_describe_pairs(pairs), left=2)
+    else:
+        print_table(_describe_texts([r for r in records if isinstance(r, Utterance)]), left=2)
+
+
+def _describe_pairs(pairs: list[Pair]) -> list[list[str]]:
+    kept, skipped = clean_pairs(pairs, replies_per_post=PRESETS["default"].replies_per_post)
+    posts = len({post_hash(pair.post) for pair in kept})
+    rows = [
+        ["pairs", f"{len(pairs):,}"],
+        ["reply emotions", describe_emotions(pair.emotion for pair in pairs)],
+        ["post emotions", describe_emotions(pair.post_emotion for pair in pairs)],
+        *(["training skips", reason] for reason in describe_skipped(skipped)),
+        ["training keeps", f"{len(kept):,} pairs, with {posts:,} different posts"],
+    ]
+    if posts >= FEWEST_POSTS:
+        rows += [
+            ["split", split_pairs(kept).describe()],
+            ["post length", _describe_lengths([pair.post for pair in kept])],
+            ["reply length", _describe_lengths([pair.reply for pair in kept])],
+        ]
+    return rows
+
+
+def _describe_texts(utterances: list[Utterance]) -> list[list[str]]:
+    splits = split_dialogues(dialogues_of(utterances))
+    turns = Splits(*([turn for turns in part for turn in turns] for part in splits))
+    return [
+        ["texts", f"{len(utterances):,}"],
+        ["emotions", describe_emotions(utterance.emotion for utterance in utterances)],
+        ["split", turns.describe() + ", without repeats"],
+        ["length", _describe_lengths([normalise(utterance.text) for utterance in utterances])],
+    ]
+
+
+def _describe_lengths(texts: list[str]) -> str:
+    return f"median {median(map(len, texts)):g} characters, longest {max(map(len, texts)):,}"

@@ -1,0 +1,83 @@
+"""emoreply generate"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TextIO
+
+from rich.progress import track
+from tyro.conf import Positional
+
+from corpora.catalogue import load_utterances
+from corpora.files import STANDARD_STREAM, writing
+from corpora.records import Pair, Utterance
+from corpora.writers import write_records, write_submission, write_table
+from emoreply import bundled
+from emoreply.flags import parse
+from gen.settings import BATCH_SIZE, Decoding
+from runtime.console import console, say
+from runtime.settings import DeviceName, check_range
+
+if TYPE_CHECKING:
+    from emoreply.bot import Bot
+
+_WRITERS: dict[str, Callable[[Iterable[Pair], TextIO], None]] = {
+    "jsonl": partial(write_records, lines=True),
+    "tsv": write_table,
+    "ecg": write_submission,
+}
+_POSTS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Options:
+    """Write replies to posts, in input order."""
+
+    posts: Positional[str]
+    """A file with a post a line, a table, JSON Lines, a corpus's name, or - for standard input."""
+    out: str = STANDARD_STREAM
+    """A file, or - for standard output."""
+    model: str = bundled.NAME
+    """A generator's folder."""
+    emotion: str = "all"
+    """An emotion's name or id, or `all` for each but `other`."""
+    format: Literal["jsonl", "tsv", "ecg"] | None = None
+    """`ecg` is the task's submission. By default `tsv` for a .tsv file, or else `jsonl`."""
+    batch_size: int = BATCH_SIZE
+    """Replies searched for at once. It does not change them."""
+    device: DeviceName = "auto"
+    """`auto` is CUDA when present."""
+    decoding: Decoding = field(default_factory=Decoding)
+
+    def __post_init__(self) -> None:
+        check_range(self, "batch_size", least=1)
+
+
+def main(flags: Sequence[str]) -> None:
+    options = parse(Options, flags, "generate")
+    rows = load_utterances(options.posts)
+    posts = [row for row in rows if row.text.strip()]
+    if blank := [row.line for row in rows if not row.text.strip()]:
+        say(f"Skipped {len(blank):,} rows without a post (first at line {blank[0]}).")
+    from emoreply.bot import Bot
+
+    bot = Bot.load(options.model, device=options.device)
+    emotions = bot.select(options.emotion)
+    usual = "tsv" if Path(options.out).suffix.lower() == ".tsv" else "jsonl"
+    with writing(options.out, inputs=[options.posts]) as stream:
+        _WRITERS[options.format or usual](_answer(bot, posts, options), stream)
+    say(f"Answered {len(posts):,} posts with {', '.join(emotions)}.")
+
+
+def _answer(bot: "Bot", posts: list[Utterance], options: Options) -> Iterator[Pair]:
+    quiet = not console.is_terminal or options.out == STANDARD_STREAM
+    starts = range(0, len(posts), _POSTS_AT_ONCE)
+    for start in track(starts, "Replying", console=console, transient=True, disable=quiet):
+        part = posts[start : start + _POSTS_AT_ONCE]
+        replies = bot.replies(
+            part, options.emotion, decoding=options.decoding, batch_size=options.batch_size
+        )
+        asked = (post for post in part for _ in range(len(replies) // len(part)))
+        for post, reply in zip(asked, replies, strict=True):
+            yield Pair(post.text, reply.text, reply.emotion, post.emotion, post.line)

@@ -1,0 +1,68 @@
+"""emoreply train"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from corpora.errors import InputError
+from emoreply import bundled
+from emoreply.flags import parse
+from emoreply.runs import RunOptions, refuse_changes
+from gen.settings import ADJUSTABLE, DEFAULT_TRAINING, PRESETS, GeneratorSettings, PresetName
+from runtime.console import say
+from runtime.settings import TrainingSettings
+
+QUICK_START = TrainingSettings(max_steps=300, eval_every=50, batch_size=32, learning_rate=5e-4)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(RunOptions):
+    """Train a generator. Without --data: the quick start, which needs no network.
+
+    The defaults shown are those of --preset default.
+    """
+
+    preset: PresetName | None = None
+    """Settings to start from; `babbling` is the paper's system. Other flags override them."""
+    init: str | None = None
+    """Start from the weights, tokens and settings of `bundled` or of a generator's folder."""
+    model: GeneratorSettings = field(default_factory=GeneratorSettings)
+    training: TrainingSettings = DEFAULT_TRAINING
+
+
+def main(flags: Sequence[str]) -> None:
+    # The first reading finds where the defaults come from, and the second lays the flags on them.
+    given = parse(Options, flags, "train")
+    defaults = _defaults(given)
+    options = parse(Options, flags, "train", defaults=defaults)
+    if options.init and not options.resume:
+        refuse_changes(defaults.model, options.model, f"the {options.init} model", ADJUSTABLE)
+    options.check()
+
+    quick_start = not given.data and not given.resume
+    if quick_start:
+        origin = f"the {options.init} model" if options.init else "new weights"
+        say(f"Quick start: training from {origin} on the small, model-written starter corpus.")
+    from emoreply.train_generator import train_generator
+
+    folder = train_generator(options)
+    say(f"Talk to it:  emoreply chat --model {folder}")
+    if quick_start:
+        say("Train on real Weibo pairs:  python train.py --data weibo   (or --data YOUR_FILE)")
+
+
+def _defaults(given: Options) -> Options:
+    if given.resume:
+        recorded = given.recorded()
+        return replace(recorded, model=PRESETS[given.preset]) if given.preset else recorded
+    if given.preset and given.init:
+        raise InputError("--init brings its own settings; leave out --preset")
+    defaults = Options(model=PRESETS[given.preset or "default"], init=given.init)
+    if not given.data:
+        init = None if given.preset else given.init or bundled.NAME
+        defaults = replace(defaults, data=("starter",), init=init, training=QUICK_START)
+    if defaults.init:
+        from gen.generator import Generator
+
+        settings = Generator.stored_settings(bundled.resolve(defaults.init, bundled.GENERATOR))
+        return replace(defaults, model=settings)
+    return defaults

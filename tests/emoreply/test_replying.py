@@ -1,0 +1,122 @@
+"""The bundled generator through the API, the chat and batch generation."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from corpora.catalogue import load_utterances
+from corpora.emotions import EMOTIONS
+from emoreply import Bot, Decoding, InputError, Judge, bundled
+from gen.obscenity import obscene_phrases
+
+POST = "我昨天丢掉了工作"
+POSTS = [POST, "好", "今天下午和好久不见的老同学去公园散步，聊起了很多小时候的事情，时间过得真快啊"]
+SEARCHES = [Decoding(), Decoding(search="sample", seed=3)]
+
+
+@pytest.fixture(scope="module")
+def bot():
+    return Bot.load()
+
+
+@pytest.mark.parametrize("how", SEARCHES, ids=lambda how: how.search)
+def test_api_chat_and_batch_give_the_same_reply(bot, run, how):
+    flags = f"--emotion sadness --search {how.search} --seed {how.seed}"
+    reply = bot.reply(POST, emotion="sadness", decoding=how).text
+    assert run(f"generate - {flags}", POST).records[0]["reply"] == reply
+    assert run(f"chat {flags}", POST).out.split(maxsplit=1) == ["sadness", reply + "\n"]
+
+
+@pytest.mark.parametrize("how", SEARCHES, ids=lambda how: how.search)
+def test_batched_equals_single(bot, how):
+    alone = [bot.reply(post, emotion, decoding=how) for post in POSTS for emotion in EMOTIONS[1:]]
+    assert (
+        bot.replies(POSTS, decoding=how) == alone == bot.replies(POSTS, decoding=how, batch_size=7)
+    )
+
+
+def test_the_seed_changes_sampled_replies(bot):
+    one, other = (bot.replies(POSTS, decoding=Decoding(search="sample", seed=n)) for n in (1, 2))
+    assert one != other
+
+
+def test_an_emotion_has_many_spellings_and_a_wrong_one_gets_the_list(bot):
+    assert len({bot.reply(POST, name) for name in ["anger", "Anger", "angry", "愤怒", "4", 4]}) == 1
+    for name in ["7", "angy"]:
+        with pytest.raises(InputError, match="like, sadness"):
+            bot.reply(POST, name)
+
+
+def test_spacing_and_script_change_neither_reply_nor_verdict(bot):
+    spellings = ["我很开心", "我 很 开心", "我 很 开 心", "我很開心"]
+    assert len({reply.text for reply in bot.replies(spellings, "like")}) == 1
+    first, *others = Judge.load().classify(spellings)
+    assert all(verdict.probabilities == pytest.approx(first.probabilities) for verdict in others)
+
+
+@pytest.mark.parametrize("post", ["𠮷😀abc", "好" * 500, "？！。", "@小明 http://t.cn/abc"])
+def test_odd_posts_get_a_reply(bot, post):
+    assert all(reply.text.strip() and "<" not in reply.text for reply in bot.replies([post]))
+
+
+def test_records_carry_the_post_as_typed_and_its_line(run):
+    records = run("generate -", '你好, "世界"\n\n我 很 開心\n').records
+    assert [(r["line"], r["post"], r["emotion"]) for r in records] == [
+        (line, post, emotion)
+        for line, post in [(1, '你好, "世界"'), (3, "我 很 開心")]
+        for emotion in EMOTIONS[1:]
+    ]
+
+
+def test_every_format_holds_the_same_replies_and_scores_the_same(run):
+    Path("posts").write_text("\n".join(POSTS), encoding="utf-8")
+    for flags in ["--out a.jsonl", "--out a.tsv", "--out a.json --format ecg"]:
+        assert run(f"generate posts {flags}").status == 0
+    submission = json.loads(Path("a.json").read_bytes())
+    assert [item["emo"] for item in submission] == list("12345") * len(POSTS)
+    scores = run("evaluate a.jsonl a.tsv a.json --references a.jsonl --json").records
+    assert [score["overall"] for score in scores] == [scores[0]["overall"]] * 3
+    assert scores[0]["overall"]["bleu"] == pytest.approx(100)
+
+
+def test_the_chat_goes_on_after_half_a_character_and_a_wrong_command(bot, run):
+    typed = "好".encode()[:2] + f"\n/angy\n/愤怒\n{POST}\n/quit\n{POST}\n".encode()
+    result = run("chat --emotion like", typed)
+    assert result.status == 0
+    assert "no emotion 'angy'" in result.err
+    assert [line.split()[0] for line in result.out.splitlines()] == ["like", "anger"]
+    assert result.out.endswith(bot.reply(POST, "anger").text + "\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("generate missing.txt", "no such file"),
+        ("generate posts --model nowhere", "has no model.json"),
+        (f"generate posts --model {bundled.JUDGE}", "holds a classifier"),
+        ("generate posts --emotion 7", "choose from"),
+        ("generate posts --out posts", "also an input"),
+        ("generate posts --batch-size 0", "--batch-size must be"),
+        ("generate posts --temperature 2", "does nothing with --search beam"),
+        ("evaluate posts", "add a header"),
+        ("reply", "no command"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_loses_nothing(run, command, cause):
+    Path("posts").write_text(POST, encoding="utf-8")
+    result = run(command)
+    assert result.refused(cause), result
+    assert len(result.err.splitlines()) == 1
+    assert Path("posts").read_text(encoding="utf-8") == POST
+
+
+def test_anger_is_clean_unless_that_is_turned_off(bot):
+    posts = [post.text for post in load_utterances("starter")[:40]]
+
+    def swears(how):
+        replies = bot.replies(posts, "anger", decoding=how)
+        return any(phrase in reply.text for phrase in obscene_phrases() for reply in replies)
+
+    assert not swears(Decoding())
+    assert swears(Decoding(clean=False))

@@ -1,0 +1,92 @@
+"""`emoreply train`, on tiny models."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from corpora.records import Pair
+from emoreply import Bot, InputError
+from gen.generator import Generator
+from gen.settings import PRESETS
+from runtime.folder import WEIGHTS
+from runtime.trainer import CHECKPOINT
+
+TINY = "train --data pairs --hidden-size 8 --embedding-size 8 --max-reply-length 6 --samples 4"
+
+
+@pytest.fixture(autouse=True)
+def pairs(write, toy_pairs):
+    write("pairs", toy_pairs)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_the_quick_start_continues_the_bundled_model_and_overwrites_nothing(run):
+    result = run("train --max-steps 2")
+    assert "from the bundled model" in result.err
+    assert "--data weibo" in result.err
+    assert "overall" in result.out
+    before = contents("runs")
+    assert run("train --max-steps 2").status == 0
+    assert len(list(Path("runs").iterdir())) == 2
+    assert before.items() < contents("runs").items()
+
+
+def test_pairs_without_labels_are_labelled_and_it_says_so(run, write, toy_pairs):
+    write("pairs", [Pair(pair.post, pair.reply) for pair in toy_pairs])
+    assert "the bundled judge is labelling" in run(f"{TINY} --out run --max-steps 2").err
+    assert "like" in Bot.load("run").emotions
+
+
+def test_flags_override_a_preset(run):
+    run(f"{TINY} --preset babbling --hops 1 --out run --max-steps 2")
+    sizes = {"hidden_size": 8, "embedding_size": 8, "max_reply_length": 6, "samples": 4}
+    assert Generator.stored_settings(Path("run")) == replace(PRESETS["babbling"], hops=1, **sizes)
+
+
+def test_resuming_needs_only_the_folder_and_ends_on_the_same_weights(run):
+    run(f"{TINY} --out whole --max-steps 20 --seed 5")
+    run(f"{TINY} --out broken --max-steps 10 --seed 5")
+    assert run("train --out broken --resume --max-steps 20").status == 0
+    assert Path("whole", WEIGHTS).read_bytes() == Path("broken", WEIGHTS).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (f"{TINY} --out run", "is not empty"),
+        ("train --out run --resume --hops 1", "--hops is 3"),
+        ("train --out run --resume --batch-size 8", "--batch-size is 64"),
+        ("train --data pairs --init run --hidden-size 9", "--hidden-size is 8"),
+        ("train --data starter --init run", "has no emotion"),
+        ("train --resume", "needs --out"),
+    ],
+)
+def test_what_would_spoil_a_run_is_refused(run, command, cause):
+    run(f"{TINY} --out run --max-steps 2")
+    before = contents(".")
+    assert run(command).refused(cause)
+    assert contents(".") == before
+
+
+def test_a_run_without_its_checkpoint_is_not_started_over(run):
+    run(f"{TINY} --out run --max-steps 2")
+    Path("run", CHECKPOINT).unlink()
+    assert run("train --out run --resume").refused(CHECKPOINT)
+
+
+def test_a_model_of_one_emotion_refuses_the_others_by_name(run, write, toy_pairs):
+    write("pairs", [pair for pair in toy_pairs if pair.emotion == "like"])
+    assert run(f"{TINY} --out run --max-steps 2").status == 0
+    with pytest.raises(InputError, match="no emotion 'anger'; choose from like"):
+        Bot.load("run").reply("我有猫", "anger")
+
+
+def test_the_users_own_labels_train_and_the_judge_admits_not_knowing_them(run, write, toy_pairs):
+    names = {"like": "polite", "sadness": "polite", "anger": "blunt"}
+    write("pairs", [replace(pair, emotion=names[pair.emotion]) for pair in toy_pairs])
+    assert "does not know blunt, polite" in run(f"{TINY} --out run --max-steps 2").out
+    assert [reply.emotion for reply in Bot.load("run").replies(["你好"])] == ["blunt", "polite"]
