@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install train test test-slow lint
+.PHONY: install train test test-slow lint peer
 
 install: .venv/installed
 
@@ -23,4 +23,12 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
+
+# OpenNMT-py for the benchmarks. It asks for an old torch, so its needs are listed here instead.
+peer:
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/pip install --quiet --constraint constraints.txt torch configargparse \
+		ctranslate2 fasttext-wheel pyahocorasick pyonmttok pyyaml rapidfuzz sacrebleu six spacy \
+		tensorboard
+	.venv-peer/bin/pip install --quiet --no-deps OpenNMT-py==3.5.1
