@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
-from corpora import published, published_dialogues
+from corpora import published, published_dialogues, published_sentences
 from corpora.errors import InputError
 from corpora.files import write_bytes
 from corpora.readers import read_pairs, read_records, read_utterances
@@ -117,6 +117,23 @@ CATALOGUE = {
         "Weibo sentences in the six emotions, labelled by people",
         _UNSTATED,
         lambda: read_utterances(fetch("zh-emotion/ecg-sentences") / "ECM.csv"),
+    ),
+    "nlpcc": Corpus(
+        "ordinary Weibo sentences in eight emotions, labelled by people",
+        _UNSTATED,
+        lambda: published_sentences.nlpcc(
+            fetch("zh-emotion/nlpcc2013"), fetch("zh-emotion/nlpcc2014")
+        ),
+    ),
+    "ewect": Corpus(
+        "Weibo posts in six emotions, without like or disgust, labelled by people",
+        _UNSTATED,
+        lambda: published_sentences.ewect(fetch("zh-emotion/ewect")),
+    ),
+    "ocemotion": Corpus(
+        "Weibo posts in seven emotions, without other; noisy labels of unknown origin",
+        _UNSTATED,
+        lambda: published_sentences.ocemotion(fetch("zh-emotion/ocemotion")),
     ),
     "mpdd": Corpus(
         "Chinese dialogues in seven emotions, labelled by people",
