@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor
 
 from classify.encoded import EncodedDialogues
 from classify.network import DialogueNetwork
+from classify.pretrained import Pieces, PretrainedEncoder, take_apart
 from classify.pretrained_vectors import pretrained_vectors
 from classify.settings import ClassifierSettings
 from corpora.batches import sorted_batches
@@ -16,10 +18,11 @@ from corpora.emotions import in_order
 from corpora.errors import InputError
 from corpora.normalise import normalise
 from corpora.records import Dialogue, Pair
-from corpora.tokenizers import learn_tokenizer
+from corpora.tokenizers import Tokenizer, learn_tokenizer
 from corpora.vocabulary import Vocabulary
-from runtime.device import device_of
+from runtime.device import computing_in, device_of
 from runtime.folder import StoredModel
+from runtime.settings import check_range
 
 _BATCH = 128
 _VECTOR_SIZE = 0.2  # the spread of a first token vector's numbers, wherever it came from
@@ -53,14 +56,16 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
         from corpora.vectors import learn_vectors  # slow to import, and only training needs it
 
         utterances = [turn for turns in dialogues for turn in turns]
+        emotions = in_order(utterance.emotion for utterance in utterances)
+        if len(utterances) == len(dialogues):  # a context model would never be trained
+            settings = replace(settings, context="none")
+        if settings.pretrained:
+            return cls._around_transformer(settings, emotions)
         texts = [normalise(utterance.text) for utterance in utterances]
         tokenizer = learn_tokenizer(settings.tokenizer, texts, subwords=settings.subwords)
         vocabulary = Vocabulary.count(
             map(tokenizer.split, texts), min_count=settings.min_count, limit=settings.max_vocab
         )
-        emotions = in_order(utterance.emotion for utterance in utterances)
-        if len(utterances) == len(dialogues):  # a context model would never be trained
-            settings = replace(settings, context="none")
         if vectors:
             table = pretrained_vectors(vectors, vocabulary.spellings)
             settings = replace(settings, embedding_size=table.shape[1])
@@ -72,9 +77,29 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
         model.network.embedding.weight.data = torch.from_numpy(table * scale)
         return model
 
+    @classmethod
+    def _around_transformer(cls, settings: ClassifierSettings, emotions: list[str]) -> Self:
+        pieces, vocabulary, table, weights = take_apart(settings.encoder)
+        longest = pieces.architecture["max_position_embeddings"] - 3  # END, and RoBERTa's offset
+        check_range(settings, "max_length", least=1, below=longest + 1)
+        settings = replace(settings, embedding_size=table.shape[1])
+        model = cls(settings, emotions, pieces, {"text": vocabulary})
+        model.network.embedding.weight.data = table
+        model.network.get_submodule("encoder.transformer").load_state_dict(weights)
+        return model
+
+    @classmethod
+    def _load_tokenizer(cls, settings: ClassifierSettings, folder: Path) -> Tokenizer:
+        if settings.pretrained:
+            return Pieces.load(folder)
+        return super()._load_tokenizer(settings, folder)
+
     def _build(self) -> DialogueNetwork:
-        tokens = len(self.vocabularies["text"])
-        return DialogueNetwork(self.settings, tokens=tokens, emotions=len(self.emotions))
+        encoder = None
+        if isinstance(self.tokenizer, Pieces):
+            encoder = PretrainedEncoder(self.settings, self.tokenizer.architecture)
+        tokens, emotions = len(self.vocabularies["text"]), len(self.emotions)
+        return DialogueNetwork(self.settings, tokens=tokens, emotions=emotions, encoder=encoder)
 
     def classify(self, texts: Iterable[str]) -> list[Verdict]:
         """A verdict on each text, taken alone."""
@@ -142,7 +167,9 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
         """[utterances, emotions]"""
         device = device_of(self.network)
         logits = torch.empty(len(dialogues.utterances), len(self.emotions))
-        for batch in sorted_batches(dialogues.widths, _BATCH):
-            rows, tokens, turns = dialogues.batch(batch, device)
-            logits[rows] = self.network(tokens, turns).cpu()
+        # Only a transformer is slow enough to be worth bfloat16's rounding.
+        with computing_in(device, "auto" if self.settings.pretrained else "float32"):
+            for batch in sorted_batches(dialogues.widths, _BATCH):
+                rows, tokens, turns = dialogues.batch(batch, device)
+                logits[rows] = self.network(tokens, turns).float().cpu()
         return logits.softmax(1)

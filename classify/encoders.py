@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad, scaled_dot_product_attention
 
-from classify.settings import ClassifierSettings
 from runtime.recurrent import BiGRU
+from runtime.settings import ModelSettings
 
 _WIDTHS = (3, 4, 5)
 
@@ -16,7 +16,7 @@ _WIDTHS = (3, 4, 5)
 class BiGRUEncoder(nn.Module):
     """AGHMN's utterance reader: a BiGRU, the maximum over tokens, and a tanh layer."""
 
-    def __init__(self, settings: ClassifierSettings) -> None:
+    def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
         self.reader = BiGRU(settings.embedding_size, settings.hidden_size)
         self.dropout = nn.Dropout(settings.dropout)
@@ -47,7 +47,7 @@ class Convolutions(nn.Module):
 
 
 class CNNEncoder(Convolutions):
-    def __init__(self, settings: ClassifierSettings) -> None:
+    def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings.embedding_size, settings.hidden_size)
 
     def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
@@ -57,7 +57,7 @@ class CNNEncoder(Convolutions):
 class CANEncoder(nn.Module):
     """CAN-GRU's convolutional self-attention: the maximum of two attentions' product."""
 
-    def __init__(self, settings: ClassifierSettings) -> None:
+    def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
         sizes = settings.embedding_size, settings.hidden_size
         self.projections = nn.ModuleList(Convolutions(*sizes) for _ in "QKVQKV")

@@ -17,13 +17,20 @@ _GROUP = 32  # utterances
 
 
 class DialogueNetwork(nn.Module):
-    def __init__(self, settings: ClassifierSettings, *, tokens: int, emotions: int) -> None:
+    def __init__(
+        self,
+        settings: ClassifierSettings,
+        *,
+        tokens: int,
+        emotions: int,
+        encoder: nn.Module | None = None,
+    ) -> None:
         super().__init__()
         self.token_dropout = settings.token_dropout
         self.dropout = nn.Dropout(settings.dropout)
         self.embedding = nn.Embedding(tokens, settings.embedding_size)
         self.embedding.requires_grad_(not settings.freeze_vectors)
-        self.encoder = ENCODERS[settings.encoder](settings)
+        self.encoder = encoder or ENCODERS[settings.encoder](settings)
         self.context = _context(settings)
         self.head = nn.Linear(settings.hidden_size, emotions)
 

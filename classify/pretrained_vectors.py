@@ -9,6 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from classify.pretrained import download
 from corpora.errors import InputError
 
 Vectors = NDArray[np.float32]
@@ -23,6 +24,16 @@ def pretrained_vectors(source: str, tokens: Sequence[str]) -> Vectors:
         raise InputError(f"{source} has none of the training texts' tokens; check its language")
     zero = np.zeros_like(next(iter(found.values())))
     return np.stack([found.get(token, zero) for token in tokens])
+
+
+def narrowed(vectors: Vectors, width: int) -> Vectors:
+    """The `width` leading principal components of the rows that are not 0."""
+    if width > vectors.shape[1]:
+        raise InputError(f"these vectors allow an --embedding-size of {vectors.shape[1]} at most")
+    found = vectors.any(axis=1)
+    centred = (vectors - vectors[found].mean(0)) * found[:, None]
+    _, directions = np.linalg.eigh(centred.T @ centred)  # the weakest first
+    return centred @ directions[:, -width:]
 
 
 def _from_file(path: Path, tokens: Sequence[str]) -> dict[str, Vectors]:
@@ -69,17 +80,8 @@ def _binary_entries(
 
 def _from_model(name: str, tokens: Sequence[str]) -> dict[str, Vectors]:
     """A token's vector is the mean of its pieces' rows in the model's embedding table."""
-    try:
-        from transformers import AutoModel, AutoTokenizer
-
-        tokenizer = AutoTokenizer.from_pretrained(name)
-        table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().float()
-    except ImportError:
-        raise InputError(
-            f"{name} is not a file; for a model's vectors, pip install 'emoreply[pretrained]'"
-        ) from None
-    except (OSError, ValueError):
-        raise InputError(f"{name} is neither a file nor a model that can be loaded") from None
+    tokenizer, model = download(name)
+    table = model.get_input_embeddings().weight.detach()
     pieces = tokenizer([f" {token}" for token in tokens], add_special_tokens=False)["input_ids"]
     return {
         token: table[ids].mean(0).numpy()

@@ -1,6 +1,6 @@
 """The settings of a classifier, and the papers' systems as named combinations of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from runtime.settings import ModelSettings, TrainingSettings, check_range
@@ -16,8 +16,11 @@ ContextName = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifierSettings(ModelSettings):
-    encoder: Literal["bigru", "cnn", "can"] = "bigru"
-    """What reads an utterance: AGHMN's BiGRU, a plain CNN, or convolutional self-attention."""
+    encoder: str = "bigru"
+    """What reads an utterance: `bigru` (AGHMN's), `can` (convolutional self-attention), `cnn`, or
+    a pretrained model's name or folder, such as google-bert/bert-base-chinese."""
+    tuned_layers: int = 8
+    """How many of a pretrained encoder's top layers learn."""
     context: ContextName = "unif-agru"
     """What reads the dialogue: AGHMN's memory, as fusion-summary, or one of CAN-GRU's GRUs."""
     window: int = 10
@@ -37,7 +40,11 @@ class ClassifierSettings(ModelSettings):
         super().__post_init__()
         check_range(self, "window", "max_length", least=1)
         check_range(self, "token_dropout", least=0, below=1)
-        check_range(self, "adversarial", least=0)
+        check_range(self, "adversarial", "tuned_layers", least=0)
+
+    @property
+    def pretrained(self) -> bool:
+        return self.encoder not in ("bigru", "can", "cnn")
 
 
 ARCHITECTURES: dict[Architecture, tuple[ClassifierSettings, TrainingSettings]] = {
@@ -52,3 +59,13 @@ ARCHITECTURES: dict[Architecture, tuple[ClassifierSettings, TrainingSettings]] =
         TrainingSettings(learning_rate=5e-4, balance=1),
     ),
 }
+
+
+def for_fine_tuning(
+    model: ClassifierSettings, training: TrainingSettings
+) -> tuple[ClassifierSettings, TrainingSettings]:
+    """An architecture's settings, changed to suit a pretrained encoder."""
+    return (
+        replace(model, freeze_vectors=True, dropout=0.1, token_dropout=0, adversarial=0),
+        replace(training, learning_rate=1e-3, batch_size=32, patience=1),
+    )

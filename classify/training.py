@@ -1,62 +1,85 @@
 """Training a classifier, as a task for the shared loop."""
 
 from collections.abc import Sequence
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import cross_entropy, normalize
+from torch.nn.functional import normalize
 
+from classify.calibration import best_temperature
 from classify.classifier import Classifier
 from classify.metrics import Agreement, agreement
 from classify.network import DialogueNetwork
 from corpora.batches import Indices, shuffled_batches
 from corpora.records import Dialogue
 from runtime.device import device_of
-from runtime.loop import Review
+from runtime.folder import save_weights
+from runtime.loop import Review, fit
 from runtime.settings import TrainingSettings
 
-_UNLABELLED = -1
 _AGREEMENT = 0.7
+
+
+def train_classifier(
+    model: Classifier,
+    train: Sequence[Dialogue],
+    dev: Sequence[Dialogue],
+    settings: TrainingSettings,
+    folder: Path,
+) -> None:
+    """Fit the model, and then calibrate its probabilities on `dev`, which changes no verdict."""
+    held_out = LabelledDialogues(model, dev)
+    task = ClassifierTask(model, LabelledDialogues(model, train), held_out, settings.balance)
+    fit(task, settings, folder)
+    temperature = best_temperature(*held_out.predictions())
+    for weight in model.network.head.parameters():
+        weight.data /= temperature
+    save_weights(model.network.state_dict(), folder)
 
 
 class LabelledDialogues:
     def __init__(self, model: Classifier, dialogues: Sequence[Dialogue]) -> None:
         self._model = model
         self.encoded = model.encode([turn.text for turn in turns] for turns in dialogues)
-        self.emotions = [turn.emotion for turns in dialogues for turn in turns]
+        utterances = [turn for turns in dialogues for turn in turns]
+        self.emotions = [turn.emotion for turn in utterances]
+        shares = (turn.probabilities or {turn.emotion or "": 1} for turn in utterances)
+        # [utterances, emotions]: a teacher's probabilities, 1 for a label, or 0 for mere context.
+        self.targets = torch.tensor(
+            [[share.get(name, 0) for name in model.emotions] for share in shares],
+            dtype=torch.float32,
+        )
 
     def score(self) -> Agreement:
         predicted = self._model.probabilities(self.encoded).argmax(1).tolist()
         return agreement(self.emotions, [self._model.emotions[index] for index in predicted])
 
+    def predictions(self) -> tuple[Tensor, Tensor]:
+        """Probabilities and labels, for the utterances with a label that the model knows."""
+        known = self.targets.any(1)
+        return self._model.probabilities(self.encoded)[known], self.targets[known].argmax(1)
+
 
 class ClassifierTask:
     def __init__(
-        self,
-        model: Classifier,
-        train: Sequence[Dialogue],
-        dev: Sequence[Dialogue],
-        *,
-        balance: float,
+        self, model: Classifier, train: LabelledDialogues, dev: LabelledDialogues, balance: float
     ) -> None:
         self.model = model
-        self._train = LabelledDialogues(model, train)
-        self._dev = LabelledDialogues(model, dev)
-        ids = {name: index for index, name in enumerate(model.emotions)}
-        self._labels = np.array([ids.get(name or "", _UNLABELLED) for name in self._train.emotions])
-        counts = np.bincount(self._labels[self._labels != _UNLABELLED], minlength=len(ids))
-        self._class_weights = torch.tensor((counts.min() / counts) ** balance, dtype=torch.float32)
+        self._train = train.encoded
+        self._dev = dev
+        self._targets = train.targets
+        self._class_weights = train.targets.sum(0) ** -balance
 
     def arrays(self) -> list[NDArray[Any]]:
-        train = self._train.encoded
-        return [train.utterances.ids, train.sizes, self._labels, self._dev.encoded.utterances.ids]
+        dev = self._dev.encoded.utterances.ids
+        return [self._train.utterances.ids, self._train.sizes, self._targets.numpy(), dev]
 
     def batches(self, settings: TrainingSettings, rng: np.random.Generator) -> list[Indices]:
-        train = self._train.encoded
+        train = self._train
         size = max(round(settings.batch_size / train.sizes.mean()), 1)
         return shuffled_batches(np.arange(len(train.sizes)), train.widths, size, rng)
 
@@ -67,22 +90,23 @@ class ClassifierTask:
         two passes' verdicts. Without them, a few passes learn the training texts by heart.
         """
         device, embedding = device_of(network), network.embedding
-        utterances, tokens, turns = self._train.encoded.batch(rows, device)
-        error = partial(
-            cross_entropy,
-            target=torch.from_numpy(self._labels[utterances]).to(device),
-            weight=self._class_weights.to(device),
-            ignore_index=_UNLABELLED,
-        )
+        utterances, tokens, turns = self._train.batch(rows, device)
+        weighted = (self._targets[utterances] * self._class_weights).to(device)
+
+        def read(nudge: Tensor | float = 0.0) -> Tensor:
+            return network(tokens, turns, nudge).float().log_softmax(1)
+
+        def error(log_probabilities: Tensor) -> Tensor:
+            return -(weighted * log_probabilities).sum() / weighted.sum()
+
         if not self.model.settings.adversarial:
-            return error(network(tokens, turns))
+            return error(read())
 
         probe = embedding.weight.new_zeros(*tokens.shape, embedding.embedding_dim).requires_grad_()
-        plain = network(tokens, turns, probe).float().log_softmax(1)
+        plain = read(probe)
         (slope,) = torch.autograd.grad(error(plain), probe, retain_graph=True)
         reach = self.model.settings.adversarial * embedding(tokens).detach().norm(dim=2).mean()
-        nudge = reach * normalize(slope.flatten(1)).view_as(slope)
-        moved = network(tokens, turns, nudge).float().log_softmax(1)
+        moved = read(reach * normalize(slope.flatten(1)).view_as(slope))
         disagreement = ((plain.exp() - moved.exp()) * (plain - moved)).sum(1).mean()
         return error(plain) + error(moved) + _AGREEMENT * disagreement
 

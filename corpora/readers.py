@@ -72,6 +72,7 @@ def _utterance(row: Row) -> Utterance:
         emotion=parse_label(row.cells.get("post_emotion" if of_a_pair else "emotion")),
         dialogue=None if dialogue in (None, "") else str(dialogue),
         split=_split(row),
+        probabilities=_probabilities(row.cells.get("probabilities")),
         line=row.line,
     )
 
@@ -82,6 +83,15 @@ def _split(row: Row) -> str | None:
     if name and name not in SPLITS:
         raise InputError(f"{name!r} is not a split; use {', '.join(SPLITS)}")
     return name or None
+
+
+def _probabilities(cell: object) -> dict[str, float] | None:
+    if not isinstance(cell, dict):
+        return None
+    shares = cell.values()
+    if not all(isinstance(p, int | float) and 0 <= p <= 1 for p in shares) or not any(shares):
+        raise InputError("the probabilities must be numbers from 0 to 1, and not all 0")
+    return {parse_label(name) or "": share for name, share in cell.items()}
 
 
 def _pair_or_utterance(row: Row) -> Pair | Utterance:

@@ -1,6 +1,6 @@
 """The small values that pass between readers, models and scorers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -27,6 +27,8 @@ class Utterance:
     dialogue: str | None = None
     split: str | None = None
     """One of `SPLITS`, where the corpus comes divided."""
+    probabilities: Mapping[str, float] | None = field(default=None, hash=False)
+    """By emotion, where a classifier has judged the text."""
     line: int | None = field(default=None, compare=False)
 
 

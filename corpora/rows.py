@@ -11,6 +11,9 @@ _SPELLINGS = {
     "text": "texts sentence utterance content 文本 句子 内容",
     "dialogue": "dialogue_id 对话",
     "split": "",
+    "probabilities": "",
+    "fits": "",
+    "shows": "",
     "id": "line 序号 编号",
 }
 _COLUMNS = {

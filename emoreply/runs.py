@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from corpora.catalogue import CATALOGUE
 from corpora.errors import InputError
@@ -20,6 +20,8 @@ _FREE_ON_RESUMING = ("max_steps", "patience", "device", "precision")
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
     """What `train` and `train-classifier` have in common."""
+
+    _sources: ClassVar[tuple[str, ...]] = ("data",)
 
     data: tuple[str, ...] = ()
     """Files, or names that `emoreply data` lists."""
@@ -36,8 +38,9 @@ class RunOptions:
             raise InputError(f"--resume needs --out to name a run's folder, with its {RECORD}")
         try:
             record = json.loads((self.out / RECORD).read_bytes())
+            sources: dict[str, Any] = {name: tuple(record[name]) for name in self._sources}
             return type(self)(
-                data=tuple(record["data"]),
+                **sources,
                 model=type(self.model)(**record["model"]),
                 training=TrainingSettings(**record["training"]),
             )
@@ -60,12 +63,9 @@ class RunOptions:
     def begin(self) -> Path:
         """Make the run's folder, and record these options in it."""
         folder = self.out or _new_folder()
-        data = [
-            name if name in (*CATALOGUE, STANDARD_STREAM) else str(Path(name).resolve())
-            for name in self.data
-        ]
-        record = {"data": data, "model": asdict(self.model), "training": asdict(self.training)}
-        write_json(folder / RECORD, record)
+        sources = {name: list(map(_from_anywhere, getattr(self, name))) for name in self._sources}
+        settings = {"model": asdict(self.model), "training": asdict(self.training)}
+        write_json(folder / RECORD, sources | settings)
         return folder
 
 
@@ -74,6 +74,10 @@ def refuse_changes(before: Any, after: Any, what: str, free: tuple[str, ...] = (
         value = getattr(before, field.name)
         if field.name not in free and getattr(after, field.name) != value:
             raise InputError(f"{flag(field.name)} is {value} in {what}, and cannot change")
+
+
+def _from_anywhere(source: str) -> str:
+    return source if source in (*CATALOGUE, STANDARD_STREAM) else str(Path(source).resolve())
 
 
 def _new_folder() -> Path:

@@ -67,9 +67,13 @@ class StoredModel(ABC, Generic[Settings, Network]):
             return cls(
                 settings,
                 cls._description(folder)["emotions"],
-                load_tokenizer(settings.tokenizer, folder),
+                cls._load_tokenizer(settings, folder),
                 {name: Vocabulary(tokens) for name, tokens in vocabularies.items()},
             )
+
+    @classmethod
+    def _load_tokenizer(cls, settings: Settings, folder: Path) -> Tokenizer:
+        return load_tokenizer(settings.tokenizer, folder)
 
     @classmethod
     def stored_settings(cls, folder: Path) -> Settings:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -34,6 +35,16 @@ class Position:
     stale_reviews: int = 0
 
 
+def _groups(network: nn.Module, weights: list[nn.Parameter], rate: float) -> list[dict[str, Any]]:
+    """The weights by learning rate. A module with a `pace` learns at that share of `rate`."""
+    paced = (module for module in network.modules() if hasattr(module, "pace"))
+    paces = {weight: module.pace for module in paced for weight in module.parameters()}
+    groups = defaultdict(list)
+    for weight in weights:
+        groups[paces.get(weight, 1)].append(weight)
+    return [{"params": group, "lr": pace * rate} for pace, group in groups.items()]
+
+
 class Trainer:
     """Three copies of a network: the one that learns, its moving average, and the best average."""
 
@@ -50,10 +61,11 @@ class Trainer:
         self._dense = [p for p in self.network.parameters() if all(p is not t for t in tables)]
         rate = settings.learning_rate
         self._optimisers: list[torch.optim.Optimizer] = [
-            torch.optim.Adam(self._dense, lr=rate, fused=True),
+            torch.optim.Adam(_groups(self.network, self._dense, rate), fused=True),
             *([torch.optim.SparseAdam(tables, lr=_TABLE_BOOST * rate)] if tables else []),
         ]
-        self._averaged = list(zip(network.parameters(), self.network.parameters(), strict=True))
+        pairs = zip(network.parameters(), self.network.parameters(), strict=True)
+        self._averaged = [(average, weight) for average, weight in pairs if weight.requires_grad]
 
     def step(self, loss_of: Callable[[nn.Module], Tensor]) -> Tensor:
         self.position.step += 1

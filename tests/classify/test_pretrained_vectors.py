@@ -3,7 +3,7 @@ import gzip
 import numpy as np
 import pytest
 
-from classify.pretrained_vectors import pretrained_vectors
+from classify.pretrained_vectors import narrowed, pretrained_vectors
 from corpora.errors import InputError
 
 ROWS = {"Cat": [1, 2], "cat": [3, 4], "猫": [0.5, 32], "dog": [7, 8]}
@@ -41,6 +41,13 @@ def test_every_format_gives_the_same_vectors(tmp_path, name):
 def test_a_file_that_cannot_serve_is_refused(tmp_path, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, name, content)
+
+
+def test_narrowing_keeps_distances_that_fit_and_leaves_missing_rows_empty():
+    vectors = np.array([[1, 5, 1], [0, 0, 0], [4, 5, 5], [7, 5, 9]], np.float32)
+    np.testing.assert_allclose(abs(narrowed(vectors, 1)), [[5], [0], [0], [5]], atol=1e-5)
+    with pytest.raises(InputError, match="3 at most"):
+        narrowed(vectors, 4)
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import pytest
 from classify.classifier import Classifier
 from classify.metrics import agreement
 from classify.settings import ClassifierSettings
-from classify.training import ClassifierTask, LabelledDialogues
+from classify.training import ClassifierTask, LabelledDialogues, train_classifier
 from corpora.records import Utterance
 from corpora.splits import split_dialogues
 from runtime.loop import fit
@@ -20,7 +20,7 @@ def accuracy_after_training(dialogues, folder, **changes):
     train, dev, test = split_dialogues(dialogues)
     model = Classifier.untrained(replace(TINY, **changes), train)
     settings = TrainingSettings(max_steps=100, batch_size=16, learning_rate=0.02)
-    fit(ClassifierTask(model, train, dev, balance=0.5), settings, folder)
+    train_classifier(model, train, dev, settings, folder)
     return LabelledDialogues(Classifier.load(folder), test).score().accuracy
 
 
@@ -35,6 +35,27 @@ def test_it_learns_the_words_that_show_an_emotion(toy_pairs, tmp_path, changes):
 def test_it_learns_an_emotion_that_only_the_turn_before_shows(toy_pairs, tmp_path, context):
     dialogues = [[Utterance(p.post + p.reply), Utterance("是啊", p.emotion)] for p in toy_pairs]
     assert accuracy_after_training(dialogues, tmp_path, context=context) == 1
+
+
+def test_a_student_learns_its_teachers_doubt(tmp_path):
+    doubt = {"like": 0.7, "anger": 0.3}
+    train = [[Utterance("猫", "like", probabilities=doubt)], [Utterance("狗", "anger")]] * 2
+    model = Classifier.untrained(replace(TINY, dropout=0, adversarial=0), train)
+    data = LabelledDialogues(model, train)
+    settings = TrainingSettings(max_steps=100, learning_rate=0.01, precision="float32")
+    fit(ClassifierTask(model, data, data, balance=0), settings, tmp_path)
+    assert model.classify(["猫"])[0].probabilities == pytest.approx(doubt, abs=0.02)
+
+
+def test_the_saved_probabilities_are_calibrated_on_dev(tmp_path):
+    train = [[Utterance("猫", "like")], [Utterance("狗", "anger")]] * 2
+    dev = train * 2 + [[Utterance("猫", "anger")], [Utterance("狗", "like")]]
+    model = Classifier.untrained(TINY, train)
+    train_classifier(
+        model, train, dev, TrainingSettings(max_steps=30, learning_rate=0.02), tmp_path
+    )
+    verdicts = Classifier.load(tmp_path).classify(["猫", "狗"])
+    assert [v.probabilities["like"] for v in verdicts] == pytest.approx([0.8, 0.2], abs=0.05)
 
 
 def test_agreement_scores_only_what_has_a_label():

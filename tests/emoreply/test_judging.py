@@ -1,9 +1,13 @@
 """The bundled judge through the API, `classify` and `label`, and training another."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from corpora.emotions import EMOTIONS
 from corpora.records import Pair, Utterance
+from corpora.splits import split_dialogues
 from emoreply import Judge
 
 PLAIN = {
@@ -60,3 +64,66 @@ def test_can_gru_trains_on_a_file_of_dialogues_with_its_own_split_and_vectors(ru
     assert "12 texts scored: accuracy 1.000" in result.out
     vectors = Judge.load("own").network.embedding.weight
     assert (vectors.shape[1], vectors.count_nonzero()) == (3, 3)
+
+
+SMALL = "train-classifier --data texts --hidden-size 16 --learning-rate 0.02 --batch-size 16"
+
+
+@pytest.fixture
+def texts(write, toy_pairs):
+    texts = [Utterance(pair.post + pair.reply, pair.emotion) for pair in toy_pairs]
+    write("texts", texts)
+    return texts
+
+
+def test_a_student_learns_from_a_file_of_verdicts_but_not_of_held_out_texts(run, write, texts):
+    sure = {"like": 0, "sadness": 0, "anger": 1}
+    new = [f"{who}滚滚滚" for who in "甲乙丙丁戊己庚辛"]
+    judged = new + [f"{text.text}！" for text in texts]
+    write("verdicts", [Utterance(text, "anger", probabilities=sure) for text in judged])
+    held_out = sum(map(len, split_dialogues([text] for text in texts)[1:]))
+    result = run(f"{SMALL} --distil verdicts --out own --max-steps 30")
+    assert f"{held_out} more are held out" in result.err
+    assert "Distilling" in run("train-classifier --out own --resume --max-steps 60").err
+    assert run("classify - --model own", "滚滚滚").records[0]["emotion"] == "anger"
+
+
+@pytest.mark.usefixtures("texts")
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--distil texts", "needs probabilities for like, sadness, anger"),
+        ("--distil odd", "numbers from 0 to 1"),
+        ("--tuned-layers 2", "leaves --tuned-layers nothing to do"),
+        ("--encoder some/bert --subwords 9", "leaves --subwords nothing to do"),
+        ("--vectors glove --unlabelled texts", "leaves --unlabelled nothing to do"),
+    ],
+)
+def test_what_a_classifier_cannot_learn_from_is_refused(run, flags, cause):
+    Path("odd").write_text('{"text": "a", "probabilities": {"like": "high"}}')
+    assert run(f"{SMALL} {flags}").refused(cause)
+
+
+@pytest.mark.slow
+def test_a_pretrained_encoder_is_tuned_on_top_and_then_needs_its_source_no_more(run, texts):
+    from transformers import BertConfig, BertModel
+
+    tokens = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *sorted({*"".join(t.text for t in texts)}),
+    ]
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    bert = BertModel(BertConfig(vocab_size=len(tokens), num_hidden_layers=2, **sizes))
+    bert.save_pretrained("bert")
+    Path("bert/vocab.txt").write_text("\n".join(tokens), encoding="utf-8")
+    result = run(f"{SMALL} --encoder bert --tuned-layers 1 --max-steps 100 --out own")
+    assert "accuracy 1.000" in result.out
+    shutil.rmtree("bert")
+    judge = Judge.load("own")
+    assert judge.classify(["我有猫别再提猫"])[0].emotion == "anger"
+    layers = zip(judge.network.encoder.transformer.encoder.layer, bert.encoder.layer, strict=True)
+    assert [a.output.dense.weight.equal(b.output.dense.weight) for a, b in layers] == [True, False]
