@@ -15,6 +15,7 @@ from corpora.errors import InputError
 from corpora.files import write_bytes
 from corpora.readers import read_pairs, read_records, read_utterances
 from corpora.records import Pair, Utterance
+from corpora.starter import starter_pairs
 
 DOWNLOADS = Path(__file__).with_name("downloads.tsv")
 
@@ -150,7 +151,7 @@ CATALOGUE = {
     "starter": Corpus(
         "model-written posts, each with a reply in all six emotions",
         "part of emoreply",
-        lambda: read_pairs(Path(__file__).with_name("starter.jsonl")),
+        starter_pairs,
     ),
 }
 

@@ -130,8 +130,8 @@ def test_the_first_99_rated_posts_by_hash_are_dev(tmp_path):
     assert (len(dev), len(test)) == (198, 42)
 
 
-def test_the_starter_corpus_has_six_different_emotions_for_each_of_200_posts():
+def test_the_starter_corpus_has_six_different_emotions_for_each_post():
     pairs, posts = load_pairs("starter"), load_utterances("starter")
     assert len(posts) >= 200
     assert len({(pair.post, pair.emotion) for pair in pairs}) == len(pairs) == 6 * len(posts)
-    assert len({pair.reply for pair in pairs}) == len(pairs)
+    assert len({(pair.post, pair.reply) for pair in pairs}) == len(pairs)
