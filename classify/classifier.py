@@ -11,7 +11,7 @@ from torch import Tensor
 from classify.encoded import EncodedDialogues
 from classify.network import DialogueNetwork
 from classify.pretrained import Pieces, PretrainedEncoder, take_apart
-from classify.pretrained_vectors import pretrained_vectors
+from classify.pretrained_vectors import narrowed, pretrained_vectors
 from classify.settings import ClassifierSettings
 from corpora.batches import sorted_batches
 from corpora.emotions import in_order
@@ -68,6 +68,8 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
         )
         if vectors:
             table = pretrained_vectors(vectors, vocabulary.spellings)
+            if table.shape[1] > settings.embedding_size:
+                table = narrowed(table, settings.embedding_size)
             settings = replace(settings, embedding_size=table.shape[1])
         model = cls(settings, emotions, tokenizer, {"text": vocabulary})
         if not vectors:

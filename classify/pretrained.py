@@ -72,6 +72,9 @@ class Pieces(Tokenizer):
         return cls((folder / _PIECES).read_text(encoding="utf-8"), architecture)
 
     def split(self, text: str) -> list[str]:
+        return self._cut(text)  # all at once, emoticons and spaces too
+
+    def _cut(self, text: str) -> list[str]:
         return self._pieces.encode(text).tokens[:-1]  # the vocabulary's END stands for the last
 
     def files(self) -> dict[str, bytes]:

@@ -30,8 +30,8 @@ def narrowed(vectors: Vectors, width: int) -> Vectors:
     """The `width` leading principal components of the rows that are not 0."""
     if width > vectors.shape[1]:
         raise InputError(f"these vectors allow an --embedding-size of {vectors.shape[1]} at most")
-    found = vectors.any(axis=1)
-    centred = (vectors - vectors[found].mean(0)) * found[:, None]
+    found = np.any(vectors, axis=1, keepdims=True)
+    centred = (vectors - vectors.mean(0, where=found)) * found
     _, directions = np.linalg.eigh(centred.T @ centred)  # the weakest first
     return centred @ directions[:, -width:]
 

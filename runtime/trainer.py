@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -38,7 +38,7 @@ class Position:
 def _groups(network: nn.Module, weights: list[nn.Parameter], rate: float) -> list[dict[str, Any]]:
     """The weights by learning rate. A module with a `pace` learns at that share of `rate`."""
     paced = (module for module in network.modules() if hasattr(module, "pace"))
-    paces = {weight: module.pace for module in paced for weight in module.parameters()}
+    paces = {weight: cast(float, m.pace) for m in paced for weight in m.parameters()}
     groups = defaultdict(list)
     for weight in weights:
         groups[paces.get(weight, 1)].append(weight)

@@ -12,8 +12,8 @@ from emoreply.tables import print_agreement
 from runtime.console import say
 from runtime.settings import TrainingSettings, flag
 
-_FOR_OWN_VECTORS = ("unlabelled", "embedding_size")
-_FOR_OWN_TOKENS = ("tokenizer", "subwords", "min_count", "max_vocab")
+_FOR_OWN_TOKENS = ("tokenizer", "subwords", "min_count", "max_vocab", "embedding_size")
+_WIDEST_VECTORS = 1024
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +73,7 @@ def _defaults(given: Options) -> Options:
     if given.model.pretrained:
         model, training = for_fine_tuning(model, training)
     # Pretrained vectors are for whole words, and know the rare ones too.
-    words = replace(model, tokenizer="words", min_count=1)
+    words = replace(model, tokenizer="words", min_count=1, embedding_size=_WIDEST_VECTORS)
     start = given.recorded() if given.resume else Options()
     return replace(
         start,
@@ -85,9 +85,9 @@ def _defaults(given: Options) -> Options:
 def _refuse_idle_flags(options: Options, defaults: Options) -> None:
     idle: tuple[str, ...]
     if options.model.pretrained:
-        cause, idle = "a pretrained encoder", ("vectors", *_FOR_OWN_VECTORS, *_FOR_OWN_TOKENS)
+        cause, idle = "a pretrained encoder", ("vectors", "unlabelled", *_FOR_OWN_TOKENS)
     elif options.vectors:
-        cause, idle = "--vectors", (*_FOR_OWN_VECTORS, "tuned_layers")
+        cause, idle = "--vectors", ("unlabelled", "tuned_layers")
     else:
         cause, idle = f"--encoder {options.model.encoder}", ("tuned_layers",)
     given, usual = (vars(each) | vars(each.model) for each in (options, defaults))
