@@ -8,14 +8,13 @@ Runs that have finished are kept in --out, and are not trained again.
 """
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Literal
 
 import tyro
 
+from benchmarks.commands import train
 from classify.classifier import Classifier
 from classify.training import LabelledDialogues
 from corpora.catalogue import load_utterances
@@ -27,11 +26,11 @@ from emoreply.tables import print_table
 CorpusName = Literal["meld", "friends", "emotionpush", "mpdd"]
 
 AGHMN = "--arch aghmn --hidden-size 100 --dropout 0.3 --learning-rate 1e-3 --adversarial 0"
+CAN_GRU = "--arch can-gru --hidden-size 150 --learning-rate 1e-3"
 WEIGHTED_F1 = "--metric weighted-f1 --balance 0.25"
 MEMORIES = ("unif-soft", "bif-soft", "unif-agru", "unif-biagru", "bif-agru", "bif-biagru")
 CAN_AND_CNN = {
-    f"{encoder}-{context}": f"--arch can-gru --encoder {encoder} --context {context} "
-    "--metric mean-recall"
+    f"{encoder}-{context}": f"{CAN_GRU} --encoder {encoder} --context {context} --metric mean-recall"
     for context in ("gru", "grua", "bigru", "bigrua")
     for encoder in ("can", "cnn")
 }
@@ -45,8 +44,8 @@ VARIANTS: dict[CorpusName, dict[str, str]] = {
     "mpdd": {
         "bigru-none": f"{AGHMN} {WEIGHTED_F1} --context none",
         "bigru-bif-agru": f"{AGHMN} {WEIGHTED_F1} --context bif-agru",
-        "can-none": f"--arch can-gru {WEIGHTED_F1} --context none",
-        "can-bigru": f"--arch can-gru {WEIGHTED_F1} --context bigru",
+        "can-none": f"{CAN_GRU} {WEIGHTED_F1} --context none",
+        "can-bigru": f"{CAN_GRU} {WEIGHTED_F1} --context bigru",
     },
 }
 
@@ -69,9 +68,8 @@ def figures(corpus: str, flags: list[str], seed: int, folder: Path) -> dict[str,
     """The dev score that chose the checkpoint, and every test score."""
     result = folder / "figures.json"
     if not result.exists():
-        command = [sys.executable, "-m", "emoreply", "train-classifier", "--data", corpus, *flags]
-        run = ["--patience", "2", "--seed", str(seed), "--out", str(folder)]
-        subprocess.run([*command, *run], stdout=subprocess.DEVNULL, check=True)
+        run = ["--data", corpus, "--patience", "2", "--seed", str(seed)]
+        train("train-classifier", [*flags, *run], folder)
         model = Classifier.load(folder)
         _, *held_out = split_dialogues(dialogues_of(load_utterances(corpus)))
         dev, test = (LabelledDialogues(model, part).score().figures for part in held_out)

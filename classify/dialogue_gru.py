@@ -1,8 +1,8 @@
 """CAN-GRU's four context models (CCL 2020): a GRU over the turns, one-way or two-way, with or
 without attention over its states.
 
-The write-up does not say how a state and what it attends to are joined. A dot product gives a
-state itself the most weight, so the attended state simply takes its place.
+The write-up classifies the attended state alone. We add the GRU's state to it: early in training
+attention is flat, every turn of a dialogue looks the same, and learning can stall there.
 
 Shapes: D dialogues, L turns in the longest, N utterances, H hidden width.
 """
@@ -52,4 +52,5 @@ class DialogueGRU(Context):
 def _attend(
     queries: Tensor, states: Tensor, real: Tensor | None = None, *, causal: bool = False
 ) -> Tensor:
-    return scaled_dot_product_attention(queries, states, states, real, is_causal=causal, scale=1)
+    found = scaled_dot_product_attention(queries, states, states, real, is_causal=causal, scale=1)
+    return queries + found

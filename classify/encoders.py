@@ -59,15 +59,13 @@ class CANEncoder(nn.Module):
 
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
-        sizes = settings.embedding_size, settings.hidden_size
-        self.projections = nn.ModuleList(Convolutions(*sizes) for _ in "QKVQKV")
+        # Two each of Q, K and V. Every sixth map is one's own, so each has filters of all widths.
+        self.projections = Convolutions(settings.embedding_size, 6 * settings.hidden_size)
 
     def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
-        parts = [projection(vectors, real) for projection in self.projections]
-        one, other = (
-            scaled_dot_product_attention(query, key, value, real[:, None])
-            for query, key, value in (parts[:3], parts[3:])
-        )
+        maps = self.projections(vectors, real).unflatten(2, (-1, 3, 2))  # [N, T, H, 3, 2]
+        query, key, value = maps.permute(3, 0, 4, 1, 2).contiguous()
+        one, other = scaled_dot_product_attention(query, key, value, real[:, None, None]).unbind(1)
         return _maximum(one * other, real)
 
 

@@ -1,6 +1,7 @@
 """Training a classifier, as a task for the shared loop."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,9 @@ def train_classifier(
     folder: Path,
 ) -> None:
     """Fit the model, and then calibrate its probabilities on `dev`, which changes no verdict."""
+    if settings.precision == "auto" and max(map(len, train)) > 1 and not model.settings.pretrained:
+        # Dialogues give batches of ever new shapes, and a CPU compiles bfloat16 kernels for each.
+        settings = replace(settings, precision="float32")
     held_out = LabelledDialogues(model, dev)
     task = ClassifierTask(model, LabelledDialogues(model, train), held_out, settings.balance)
     fit(task, settings, folder)
