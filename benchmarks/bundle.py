@@ -5,23 +5,38 @@ python -m benchmarks.bundle judge runs/judge
 
 import shutil
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import tyro
 
 from classify.classifier import Classifier
 from emoreply import bundled
+from gen.critic import FOLDER
+from gen.evaluation.matcher import Matcher
 from gen.generator import Generator
-from runtime.folder import save_weights
+from runtime.folder import StoredModel, save_weights
+
+ROLES: dict[str, tuple[type[StoredModel[Any, Any]], Path]] = {
+    "generator": (Generator, bundled.GENERATOR),
+    "judge": (Classifier, bundled.JUDGE),
+    "fluency": (Classifier, bundled.FLUENCY),
+    "matcher": (Matcher, bundled.MATCHER),
+}
 
 
-def main(role: Literal["generator", "judge"], run: Path, /) -> None:
-    model = Generator.load(run) if role == "generator" else Classifier.load(run)
-    folder = bundled.GENERATOR if role == "generator" else bundled.JUDGE
+def main(role: Literal["generator", "judge", "fluency", "matcher"], run: Path, /) -> None:
+    kind, folder = ROLES[role]
+    model = kind.load(run)
     shutil.rmtree(folder, ignore_errors=True)
+    save_halved(model, folder)
+    if isinstance(model, Generator) and model.critic:
+        save_halved(model.critic, folder / FOLDER)
+    print(f"{folder}: {sum(file.stat().st_size for file in folder.rglob('*.*')) / 1e6:.1f} MB")
+
+
+def save_halved(model: StoredModel[Any, Any], folder: Path) -> None:
     model.save_description(folder)
     save_weights(model.network.half().state_dict(), folder)
-    print(f"{folder}: {sum(file.stat().st_size for file in folder.iterdir()) / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

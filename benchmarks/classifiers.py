@@ -30,7 +30,8 @@ CAN_GRU = "--arch can-gru --hidden-size 150 --learning-rate 1e-3"
 WEIGHTED_F1 = "--metric weighted-f1 --balance 0.25"
 MEMORIES = ("unif-soft", "bif-soft", "unif-agru", "unif-biagru", "bif-agru", "bif-biagru")
 CAN_AND_CNN = {
-    f"{encoder}-{context}": f"{CAN_GRU} --encoder {encoder} --context {context} --metric mean-recall"
+    f"{encoder}-{context}": f"{CAN_GRU} --encoder {encoder} --context {context} "
+    "--metric mean-recall"
     for context in ("gru", "grua", "bigru", "bigrua")
     for encoder in ("can", "cnn")
 }

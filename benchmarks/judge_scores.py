@@ -21,10 +21,10 @@ from corpora.records import Utterance
 from emoreply import Judge
 from emoreply.tables import print_agreement, print_table
 
-_TIMED = 4000  # replies
+_TIMED = 2000  # replies
 
 
-def main(*models: str, split: Literal["dev", "test"] = "dev") -> None:
+def main(models: list[str], /, split: Literal["dev", "test"] = "dev") -> None:
     sets = {
         "ecg-sentences": ecg()[split],
         "ordinary text": ordinary(split),

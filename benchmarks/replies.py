@@ -1,69 +1,70 @@
-"""The table of docs/evaluation.md: generators' replies to the task's judged posts, with controls.
+"""The first table of docs/evaluation.md: replies to the task's judged posts, beside controls.
 
-python -m benchmarks.replies bundled runs/babbling runs/no-emotion
+python -m benchmarks.replies bundled fixed retrieval:weibo retrieval:starter
 """
 
-import random
+from collections.abc import Mapping
 from statistics import mean
 from typing import Literal
 
 import tyro
 
+from benchmarks.controls import controls
 from benchmarks.ngram_baseline import ngram_classifier
 from corpora.catalogue import load_pairs
 from corpora.normalise import normalise
 from corpora.records import Pair
-from emoreply import Bot, Judge
+from emoreply import Bot, Decoding
+from emoreply.scorers import load_scorers
 from emoreply.tables import print_table
 from gen.evaluation.references import References
-from gen.evaluation.scores import evaluate
+from gen.evaluation.scores import MarkedReplies
 
-FIXED = {
-    "like": "真不错，我很喜欢",
-    "sadness": "好难过，想哭",
-    "disgust": "真恶心，太无语了",
-    "anger": "气死我了！",
-    "happiness": "哈哈，太开心了",
+Half = Literal["dev", "test"]
+
+_COLUMNS = {
+    "proxy": "proxy",
+    "emotion": "emotion_accuracy",
+    "relevance": "relevance",
+    "fluency": "fluency",
+    "distinct": "distinct_frames",
+    "echo": "echo",
+    "obscenity": "obscenity",
+    "BLEU": "bleu",
 }
-SHUFFLES = 20
+_USUAL = Decoding()
 
 
-def main(models: list[str], /, half: Literal["dev", "test"] = "dev") -> None:
-    rated = load_pairs(f"ecg-rated-{half}")
-    posts = list(dict.fromkeys(pair.post for pair in rated))
-    systems = {
-        model: [Pair(r.post, r.text, r.emotion) for r in Bot.load(model).replies(posts)]
-        for model in models
-    }
-    systems["five fixed sentences"] = [Pair(p, FIXED[e], e) for p in posts for e in FIXED]
-    systems["the references"] = rated
+def rated(half: Half) -> list[Pair]:
+    pairs = load_pairs(f"ecg-rated-{half}")
+    return list(
+        dict.fromkeys(Pair(normalise(p.post), normalise(p.reply), p.emotion) for p in pairs)
+    )
 
-    judge, second_opinion, references = Judge.load(), ngram_classifier(), References(rated)
-    rows = [["", "judge", "n-grams", "BLEU", "wrong posts", "distinct-1", "distinct-2", "distinct"]]
+
+def answers(model: str, half: Half, decoding: Decoding = _USUAL) -> list[Pair]:
+    posts = dict.fromkeys(pair.post for pair in rated(half))
+    return [
+        Pair(r.post, r.text, r.emotion) for r in Bot.load(model).replies(posts, decoding=decoding)
+    ]
+
+
+def print_scores(systems: Mapping[str, list[Pair]], half: Half) -> None:
+    scorers, second_opinion = load_scorers(), ngram_classifier()
+    references = References(rated(half))
+    rows = [["", *_COLUMNS, "emotion by n-grams"]]
     for name, replies in systems.items():
-        scores = evaluate(replies, judge, references).overall
+        scores = MarkedReplies(replies, scorers).evaluate(references).overall
         opinions = zip(second_opinion([pair.reply for pair in replies]), replies, strict=True)
-        figures = [
-            scores.emotion_accuracy,
-            mean(opinion == pair.emotion for opinion, pair in opinions),
-            scores.bleu,
-            mean(bleu_on_wrong_posts(replies, references, seed) for seed in range(SHUFFLES)),
-            scores.distinct_1,
-            scores.distinct_2,
-            scores.distinct_replies,
-        ]
+        figures = [getattr(scores, measure) for measure in _COLUMNS.values()]
+        figures.append(mean(opinion == pair.emotion for opinion, pair in opinions))
         rows.append([name, *(f"{figure:.3f}" for figure in figures)])
     print_table(rows)
 
 
-def bleu_on_wrong_posts(replies: list[Pair], references: References, seed: int) -> float:
-    """What BLEU would be if each post's replies were given to another post."""
-    posts = list(dict.fromkeys(pair.post for pair in replies))
-    random.Random(seed).shuffle(posts)
-    other = dict(zip(posts, posts[1:] + posts[:1], strict=True))
-    moved = [Pair(normalise(other[p.post]), normalise(p.reply), p.emotion) for p in replies]
-    bleu = references.bleu(moved)
-    return bleu.score if bleu else 0.0
+def main(models: list[str], /, half: Half = "dev") -> None:
+    systems = {model: answers(model, half) for model in models}
+    print_scores(systems | {"the rated replies": rated(half)} | controls(rated(half)), half)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,11 @@ def normalise(text: str) -> str:
     return text
 
 
+def without_emoticons(text: str) -> str:
+    """A normalised text without the likes of [泪], and without emoji."""
+    return "".join(c for c in EMOTICON.sub("", text) if unicodedata.category(c) != "So")
+
+
 def _rewrite(text: str) -> str:
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
     text = " ".join(without_mentions(text).split())

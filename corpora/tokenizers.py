@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import sentencepiece
 
@@ -91,6 +91,13 @@ def load_tokenizer(name: TokenizerName, folder: Path) -> Tokenizer:
 _FIXED: dict[str, type[Characters | Words]] = {"characters": Characters, "words": Words}
 
 
+def jieba_dictionary() -> IO[bytes]:
+    """Lines of a word, its count and its part of speech."""
+    import jieba
+
+    return jieba.Tokenizer().get_dict_file()
+
+
 @cache
 def _jieba() -> Any:
     """A segmenter of our own, which other code's `jieba.add_word` does not change."""
@@ -98,6 +105,6 @@ def _jieba() -> Any:
 
     segmenter = jieba.Tokenizer()
     # Left to itself, jieba loads its dictionary from a cache in the shared temporary folder.
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(jieba_dictionary())
     segmenter.initialized = True
     return segmenter

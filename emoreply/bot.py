@@ -10,9 +10,9 @@ from corpora.emotions import OTHER, choose_emotion
 from corpora.errors import InputError
 from corpora.normalise import normalise
 from corpora.records import Utterance
-from emoreply import bundled
 from emoreply.judge import Judge
-from gen.generator import Generator, Request
+from emoreply.repliers import Replier, load_replier
+from gen.prompts import Request
 from gen.settings import BATCH_SIZE, Decoding
 from runtime.settings import DeviceName
 
@@ -32,13 +32,13 @@ class Reply:
 class Bot:
     """Answers posts in the emotions asked for."""
 
-    def __init__(self, generator: Generator) -> None:
+    def __init__(self, generator: Replier) -> None:
         self._generator = generator
 
     @classmethod
     def load(cls, folder: str | Path | None = None, *, device: DeviceName = "auto") -> Self:
-        """The generator in a folder, or the bundled one."""
-        return cls(Generator.load(bundled.resolve(folder, bundled.GENERATOR), device=device))
+        """The generator in a folder, the bundled one, or a baseline: fixed or retrieval:CORPUS."""
+        return cls(load_replier(folder, device))
 
     @property
     def emotions(self) -> list[str]:
@@ -84,7 +84,7 @@ class Bot:
 
     def _moods(self, posts: Sequence[Utterance]) -> Sequence[str | None]:
         """The posts' own emotions, for a model that reads them."""
-        if not self._generator.settings.post_emotion:
+        if not self._generator.reads_post_emotion:
             return [None] * len(posts)
         verdicts = iter(self._judge.classify([post.text for post in posts if not post.emotion]))
         return [post.emotion or next(verdicts).emotion for post in posts]

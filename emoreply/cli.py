@@ -13,6 +13,7 @@ COMMANDS = {
     "chat": "talk to a model",
     "generate": "write replies to a file of posts",
     "evaluate": "score any system's replies",
+    "ratings": "write a blind rating sheet, or score filled ones",
     "train": "train a generator; with no flags, the quick start",
     "classify": "name the emotion of each text in a file",
     "label": "give emotions to pairs that have none",

@@ -1,7 +1,7 @@
 """Results as text for a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -11,7 +11,25 @@ from runtime.console import printable
 
 if TYPE_CHECKING:
     from classify.metrics import Agreement
+    from gen.evaluation.bootstrap import Estimate
+    from gen.evaluation.ratings import RatedSystem, RaterAgreement
     from gen.evaluation.scores import Evaluation
+
+_MEASURES = {
+    "replies": ("replies", ","),
+    "proxy": ("proxy", ".3f"),
+    "emotion_accuracy": ("emotion accuracy", ".3f"),
+    "accuracy_without_emoticons": ("  without emoticons", ".3f"),
+    "relevance": ("relevance", ".3f"),
+    "fluency": ("fluency", ".3f"),
+    "echo": ("echo", ".3f"),
+    "obscenity": ("obscenity", ".3f"),
+    "bleu": ("BLEU", ".2f"),
+    "distinct_1": ("distinct-1", ".3f"),
+    "distinct_2": ("distinct-2", ".3f"),
+    "distinct_replies": ("distinct replies", ".3f"),
+    "distinct_frames": ("  without copied runs", ".3f"),
+}
 
 
 def print_table(rows: Iterable[Sequence[str]], *, left: int = 1) -> None:
@@ -24,22 +42,52 @@ def print_table(rows: Iterable[Sequence[str]], *, left: int = 1) -> None:
         print("  ".join(cells).rstrip())
 
 
-def print_evaluation(evaluation: "Evaluation") -> None:
-    rows = [["emotion", "replies", "accuracy", "BLEU", "distinct-1", "distinct-2", "distinct"]]
-    for name, scores in [*evaluation.emotions.items(), ("overall", evaluation.overall)]:
-        accuracy = "-" if scores.emotion_accuracy is None else f"{scores.emotion_accuracy:.3f}"
-        bleu = "-" if scores.bleu is None else f"{scores.bleu:.2f}"
-        shares = (scores.distinct_1, scores.distinct_2, scores.distinct_replies)
-        rows.append([name, f"{scores.replies:,}", accuracy, bleu, *(f"{x:.3f}" for x in shares)])
+def print_evaluation(
+    evaluation: "Evaluation", gains: Mapping[str, "Estimate"] | None = None, over: str = ""
+) -> None:
+    groups = evaluation.emotions | {"overall": evaluation.overall}
+    rows = [["", *groups, "95% interval", f"gain over {over}" if gains else ""]]
+    for measure, (title, form) in _MEASURES.items():
+        values = (getattr(scores, measure) for scores in groups.values())
+        interval = evaluation.intervals.get(measure)
+        rows.append(
+            [
+                title,
+                *("-" if value is None else format(value, form) for value in values),
+                "{:.3f} to {:.3f}".format(*interval) if interval else "",
+                _estimate((gains or {}).get(measure), "+.3f"),
+            ]
+        )
     print_table(rows)
-    print("accuracy: the judge finds the emotion asked for; distinct: share of different replies")
+    print("The proxy is a stand-in for the task's 0-2 score, on a stricter scale. It is no rating.")
+    print(f"Signature: {evaluation.signature}")
     if evaluation.bleu_signature:
         overall = evaluation.overall
         print(f"BLEU covers the {overall.with_references:,} replies that have references")
         print(f"BLEU signature: {evaluation.bleu_signature}")
+    if evaluation.overall.relevance is None:
+        print("Relevance and the proxy need replies to ten or more different posts.")
     if evaluation.unknown_to_judge:
         names = ", ".join(evaluation.unknown_to_judge)
         print(f"The judge does not know {names}, so accuracy leaves those replies out.")
+
+
+def print_ratings(systems: Mapping[str, "RatedSystem"], raters: Iterable["RaterAgreement"]) -> None:
+    emotions = in_order(name for system in systems.values() for name in system.emotions)
+    rows = [["", "replies", "fit", *emotions, "score (95% interval)", "gain over the first"]]
+    for name, system in systems.items():
+        scores = (f"{system.emotions[e]:.2f}" if e in system.emotions else "-" for e in emotions)
+        estimates = _estimate(system.score, ".2f"), _estimate(system.gain, "+.2f")
+        rows.append([name, f"{system.replies:,}", f"{system.fits:.2f}", *scores, *estimates])
+    print_table(rows)
+    for pair in raters:
+        kappa = "undefined" if pair.kappa is None else f"{pair.kappa:.2f}"
+        names = printable(" and ".join(pair.raters))
+        print(f"{names} agree on {pair.same:.0%} of {pair.rows:,} rows; Cohen's kappa {kappa}")
+
+
+def _estimate(found: "Estimate | None", form: str) -> str:
+    return f"{found.mean:{form}} ({found.low:{form}} to {found.high:{form}})" if found else ""
 
 
 def print_agreement(agreement: "Agreement") -> None:

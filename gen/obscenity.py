@@ -3,27 +3,62 @@
 Shapes: S states, A letters, V vocabulary, R rows.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from corpora.vocabulary import Vocabulary
+from corpora.vocabulary import END, Vocabulary
 from gen.rules import spelling_table
 from gen.search import Rule
 
+LIST = Path(__file__).with_name("obscene.txt")
+
+_STOP = "\n"  # a letter for the end of a reply; no normalised text holds it
 _SPOILT = 1  # the state of a text that holds a phrase; 0 is that of the empty text
 
 
-def obscene_phrases() -> list[str]:
-    lines = Path(__file__).with_name("obscene.txt").read_text(encoding="utf-8").splitlines()
-    return [phrase for line in lines if not line.startswith("#") for phrase in line.split()]
+@dataclass(frozen=True)
+class Phrases:
+    banned: Sequence[str]
+    innocent: Sequence[str] = ()
+    """Each ends in a banned phrase, which is harmless there, as 妈的 is in 妈妈的."""
+
+    @cached_property
+    def _starts(self) -> re.Pattern[str]:
+        return re.compile("(?={})".format("|".join(map(re.escape, self.banned))))
+
+    def found_in(self, text: str) -> bool:
+        text += _STOP
+        return any(
+            text.startswith(phrase, start.start())
+            and not text[: start.start() + len(phrase)].endswith(tuple(self.innocent))
+            for start in self._starts.finditer(text)
+            for phrase in self.banned
+        )
 
 
-def without_phrases(phrases: Sequence[str], vocabulary: Vocabulary, device: torch.device) -> Rule:
+@cache
+def obscenities() -> Phrases:
+    lines = LIST.read_text(encoding="utf-8").splitlines()
+    listed = (word for line in lines if not line.startswith("#") for word in line.split())
+    words = [word.replace("$", _STOP) for word in listed]
+    return Phrases([w for w in words if w[0] != "+"], [w[1:] for w in words if w[0] == "+"])
+
+
+def is_obscene(text: str) -> bool:
+    """Whether a normalised text holds a listed phrase."""
+    return obscenities().found_in(text)
+
+
+def without_phrases(phrases: Phrases, vocabulary: Vocabulary, device: torch.device) -> Rule:
     """No token may complete a phrase. A reply's state is the longest start of one that ends it."""
     alphabet, spellings = spelling_table(vocabulary)
+    spellings[END, 0] = alphabet.setdefault(_STOP, 1 + len(alphabet))
     by_letter = _automaton(phrases, alphabet)
     by_token = torch.arange(len(by_letter))[:, None].expand(-1, len(vocabulary)).clone()  # [S, V]
     for letters in spellings.T:
@@ -40,16 +75,25 @@ def without_phrases(phrases: Sequence[str], vocabulary: Vocabulary, device: torc
     return rule
 
 
-def _automaton(phrases: Sequence[str], alphabet: dict[str, int]) -> Tensor:
+def _automaton(phrases: Phrases, alphabet: dict[str, int]) -> Tensor:
     """[S, 1 + A]: the state that follows each state and letter, as in Aho and Corasick's search."""
-    starts = sorted({phrase[:n] for phrase in phrases for n in range(1, len(phrase))})
+    every = (*phrases.banned, *phrases.innocent)
+    starts = sorted({phrase[:n] for phrase in every for n in range(1, len(phrase))})
     states = {"": 0} | {start: state for state, start in enumerate(starts, _SPOILT + 1)}
+
+    def endings(texts: Iterable[str]) -> Iterator[tuple[str, tuple[list[int], int]]]:
+        """Each text, with the cells of the table at which it ends."""
+        for text in texts:
+            if text[-1] in alphabet:
+                sources = [state for start, state in states.items() if start.endswith(text[:-1])]
+                yield text, (sources, alphabet[text[-1]])
+
     table = torch.zeros(2 + len(starts), 1 + len(alphabet), dtype=torch.long)
-    table[_SPOILT] = _SPOILT
-    # A longer match overwrites a shorter one, and a whole phrase overwrites both.
-    targets = [(start, states[start]) for start in sorted(starts, key=len)]
-    for text, target in targets + [(phrase, _SPOILT) for phrase in phrases]:
-        if text[-1] in alphabet:
-            sources = [state for start, state in states.items() if start.endswith(text[:-1])]
-            table[sources, alphabet[text[-1]]] = target
-    return table
+    for start, cells in endings(sorted(starts, key=len)):  # a longer match overwrites a shorter one
+        table[cells] = states[start]
+    spoilt = torch.zeros_like(table, dtype=torch.bool)
+    for texts, value in ((phrases.banned, True), (phrases.innocent, False)):
+        for _, cells in endings(texts):
+            spoilt[cells] = value
+    spoilt[_SPOILT] = True
+    return table.masked_fill(spoilt, _SPOILT)

@@ -1,14 +1,14 @@
 """The settings of a generator and of its search, and the presets."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from corpora.errors import InputError
 from runtime.settings import ModelSettings, TrainingSettings, check_range, flag
 
-PresetName = Literal["default", "babbling"]
+PresetName = Literal["default", "babbling", "ecm"]
 
-BATCH_SIZE = 128
+BATCH_SIZE = 32
 """Replies searched for at once."""
 
 
@@ -20,10 +20,20 @@ class GeneratorSettings(ModelSettings):
     """A reply is learned, and written, up to this many tokens."""
     layers: int = 2
     """GRU layers in the encoder, and in the decoder."""
+    two_way: bool = False
+    """Read the post in both directions, with half the width for each."""
+    shared_table: bool = False
+    """One vocabulary and one table of vectors for the post, the reply and the output."""
+    copy: bool = False
+    """Let the reply copy tokens from the post. It needs --shared-table."""
+    word_roles: bool = False
+    """Tell the encoder where the post's words end, their parts of speech, and how rare they are."""
     emotion_size: int = 100
     """The width of an emotion's vector; 0 turns emotion embeddings off."""
     post_emotion: bool = False
     """Add a vector for the post's own emotion to each of its words."""
+    post_emotion_loss: float = 0.0
+    """The weight of a second task for the encoder: naming the post's emotion, where it has one."""
     hops: int = 3
     """Rounds of attention for each word; 0 turns attention off."""
     learn_to_start: bool = True
@@ -32,6 +42,12 @@ class GeneratorSettings(ModelSettings):
     """Let that first word depend on the emotion too."""
     samples: int = 512
     """Negative words for sampled softmax; 0 trains with the full softmax."""
+    blanking: float = 0.0
+    """The share of training pairs whose emotion is hidden, and whose post is. Guidance needs it."""
+    internal_memory: bool = False
+    """ECM's store of emotion, which a reply uses up."""
+    lexicon: int = 0
+    """ECM's external memory: so many words for each emotion get a softmax of their own."""
     replies_per_post: int = 30
     """Train on at most this many replies to one post with one label."""
 
@@ -40,34 +56,76 @@ class GeneratorSettings(ModelSettings):
         check_range(
             self, "max_post_length", "max_reply_length", "layers", "replies_per_post", least=1
         )
-        check_range(self, "emotion_size", "hops", "samples", least=0)
+        check_range(self, "emotion_size", "hops", "samples", "lexicon", least=0)
+        check_range(self, "post_emotion_loss", least=0)
+        check_range(self, "blanking", least=0, below=1)
+        if self.copy and not self.shared_table:
+            raise InputError("--copy needs --shared-table; add that, or --no-copy")
+        if self.lexicon and (self.copy or self.samples):
+            raise InputError("--lexicon needs --samples 0 and --no-copy")
+        if self.internal_memory and not self.emotion_size:
+            raise InputError("--internal-memory needs an --emotion-size above 0")
+        if self.two_way and self.hidden_size % 2:
+            raise InputError("--two-way needs an even --hidden-size")
 
 
 ADJUSTABLE = ("dropout", "samples", "replies_per_post", "max_post_length", "max_reply_length")
 """The settings that may change when training goes on from another model's weights."""
 
+_BABBLING = GeneratorSettings(
+    tokenizer="words",
+    min_count=6,
+    max_post_length=10,
+    max_reply_length=10,
+    start_sees_emotion=False,
+)
 PRESETS: dict[PresetName, GeneratorSettings] = {
-    "default": GeneratorSettings(),
-    "babbling": GeneratorSettings(
-        tokenizer="words",
-        min_count=6,
-        max_post_length=10,
-        max_reply_length=10,
-        start_sees_emotion=False,
+    "default": GeneratorSettings(
+        tokenizer="characters",
+        min_count=2,
+        embedding_size=256,
+        hidden_size=256,
+        two_way=True,
+        shared_table=True,
+        copy=True,
+        word_roles=True,
+        emotion_size=64,
+        post_emotion_loss=2,
+        hops=2,
+        blanking=0.1,
+    ),
+    "babbling": _BABBLING,
+    "ecm": replace(
+        _BABBLING, hops=1, learn_to_start=False, samples=0, internal_memory=True, lexicon=200
     ),
 }
 DEFAULT_TRAINING = TrainingSettings()
 
+GUIDANCE = {"strength": 1.3, "focus": 1.2}
+
+_IDLE = {
+    "auto": ("beam", "length_penalty"),
+    "beam": ("candidates", "temperature", "top_k"),
+    "sample": ("candidates", "beam", "length_penalty"),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Decoding:
-    search: Literal["beam", "sample"] = "beam"
-    """Beam search looks for the likeliest reply; sampling draws one at random."""
+    strength: float | None = None
+    """How much the emotion counts: 1 is as the model learned it, and more exaggerates it."""
+    focus: float | None = None
+    """How much the post counts, on the same scale. More makes replies less generic."""
+    search: Literal["auto", "beam", "sample"] = "auto"
+    """`beam` looks for the likeliest reply, and `sample` draws one. `auto` draws several for the
+    model's critic to choose from, or is `beam` if it has none."""
+    candidates: int = 24
+    """How many replies the critic chooses from."""
     beam: int = 5
     """Beam search: how many partial replies it keeps."""
     length_penalty: float = 1.0
     """Beam search: a reply's log probability is divided by its length to this power."""
-    temperature: float = 0.7
+    temperature: float = 0.55
     """Sampling: lower is safer, and higher more varied."""
     top_k: int = 20
     """Sampling: draw among this many likeliest tokens."""
@@ -79,12 +137,23 @@ class Decoding:
     """With the post and the emotion, it decides a sampled reply. Beam search draws nothing."""
 
     def __post_init__(self) -> None:
-        check_range(self, "beam", "top_k", least=1, below=1000)
-        check_range(self, "length_penalty", "repeat_penalty", least=0, below=20)
+        check_range(self, "candidates", "beam", "top_k", least=1, below=1000)
+        check_range(
+            self, "strength", "focus", "length_penalty", "repeat_penalty", least=0, below=20
+        )
         check_range(self, "temperature", least=0.01)
-        idle = ("temperature", "top_k") if self.search == "beam" else ("beam", "length_penalty")
-        if self.search not in ("beam", "sample"):
-            raise InputError(f"--search must be beam or sample, not {self.search!r}")
+        if self.search not in _IDLE:
+            raise InputError(f"--search must be one of {', '.join(_IDLE)}, not {self.search!r}")
         for field in fields(self):
-            if field.name in idle and getattr(self, field.name) != field.default:
-                raise InputError(f"{flag(field.name)} does nothing with --search {self.search}")
+            if field.name in _IDLE[self.search] and getattr(self, field.name) != field.default:
+                raise InputError(
+                    f"{flag(field.name)} does nothing with --search {self.search}; name another"
+                )
+
+    def guidance(self, model: GeneratorSettings) -> dict[str, float]:
+        """The strength and focus to use. A model that was trained without blanking has only 1."""
+        asked = {name: value for name in GUIDANCE if (value := getattr(self, name)) is not None}
+        for name, value in asked.items():
+            if value != 1 and not model.blanking:
+                raise InputError(f"{flag(name)} needs a model that was trained with --blanking")
+        return (GUIDANCE if model.blanking else dict.fromkeys(GUIDANCE, 1.0)) | asked

@@ -1,17 +1,44 @@
 """From features to words: the full softmax, and the sampled one that training uses.
 
-Shapes: N predictions, F features, V vocabulary, K samples.
+Shapes: N predictions, F features, V vocabulary, K samples, S post tokens.
 """
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, linear, softplus
+from torch.nn.functional import linear, logsigmoid, nll_loss, softplus
 
 from corpora.vocabulary import PAD
 
-_NEVER = -60.0  # a logit; minus infinity would give NaN when the only negative is the target
+NEVER = -60.0  # a logit; minus infinity would give NaN where nothing else is left to sum
+
+_TINY = 1e-30
+
+
+class Copies(NamedTuple):
+    """Further logits, one for each place in the post. Its token gets their probability."""
+
+    logits: Tensor  # [N, S]
+    tokens: Tensor  # [N, S]
+
+
+class Gate(NamedTuple):
+    """Two softmaxes: the lexicon's words share a probability, and all others share the rest."""
+
+    logits: Tensor  # [N]
+    lexicon: Tensor  # [V], true for its words
+
+    def divide(self, logits: Tensor) -> Tensor:
+        inside = logits.masked_fill(~self.lexicon, NEVER).log_softmax(1)
+        outside = logits.masked_fill(self.lexicon, NEVER).log_softmax(1)
+        gate = self.logits[:, None]
+        return torch.where(self.lexicon, inside + logsigmoid(gate), outside + logsigmoid(-gate))
+
+    def loss(self, targets: Tensor) -> Tensor:
+        """The summed binary cross-entropy of the choice alone."""
+        losses = softplus(torch.where(self.lexicon[targets], -self.logits, self.logits))
+        return (losses * (targets != PAD)).sum()
 
 
 class Prediction(NamedTuple):
@@ -20,9 +47,18 @@ class Prediction(NamedTuple):
     features: Tensor  # [N, F]
     table: nn.Embedding  # [V, F]
     bias: Tensor  # [V]
+    copies: Copies | None = None
+    gate: Gate | None = None
 
-    def logits(self) -> Tensor:
-        return linear(self.features, self.table.weight, self.bias).float()
+    def log_probabilities(self) -> Tensor:
+        logits = linear(self.features, self.table.weight, self.bias).float()
+        if self.gate:
+            return self.gate.divide(logits)
+        if not self.copies:
+            return logits.log_softmax(1)
+        shares = torch.cat([logits, self.copies.logits], dim=1).softmax(1)
+        written, copied = shares.tensor_split([logits.shape[1]], dim=1)
+        return written.scatter_add(1, self.copies.tokens, copied).add_(_TINY).log()
 
 
 class Negatives(NamedTuple):
@@ -50,15 +86,20 @@ def draw_negatives(vocabulary_size: int, samples: int, device: torch.device) -> 
 
 def full_loss(prediction: Prediction, targets: Tensor) -> Tensor:
     """The summed negative log likelihood of the `targets` [N] that are not padding."""
-    return cross_entropy(prediction.logits(), targets, ignore_index=PAD, reduction="sum")
+    return nll_loss(prediction.log_probabilities(), targets, ignore_index=PAD, reduction="sum")
 
 
 def sampled_loss(prediction: Prediction, targets: Tensor, negatives: Negatives) -> Tensor:
     """An estimate of `full_loss` from each target and the negatives that all targets share."""
-    features, table, bias = prediction
+    features, table, bias, copies, _ = prediction
     bias = bias - negatives.log_expected
     right = (features * table(targets)).sum(1) + bias[targets]
     wrong = linear(features, table(negatives.ids), bias[negatives.ids]).float()
-    wrong.masked_fill_(negatives.ids == targets[:, None], _NEVER)
-    losses = softplus(wrong.logsumexp(1) - right)  # minus the log of the target's share
+    wrong = wrong.masked_fill_(negatives.ids == targets[:, None], NEVER).logsumexp(1)
+    if copies:
+        # The copies are all there, unsampled, so the target must stand beside them uncorrected.
+        right, hits = right + negatives.log_expected[targets], copies.tokens == targets[:, None]
+        right = right.logaddexp(copies.logits.masked_fill(~hits, NEVER).logsumexp(1))
+        wrong = wrong.logaddexp(copies.logits.masked_fill(hits, NEVER).logsumexp(1))
+    losses = softplus(wrong - right)  # minus the log of the target's share
     return (losses * (targets != PAD)).sum()

@@ -12,8 +12,9 @@ from torch import Tensor
 from corpora.batches import Indices, Sequences, balanced_rows, shuffled_batches, sorted_batches
 from corpora.records import Pair
 from corpora.vocabulary import UNK
-from gen.generator import Generator, Request
+from gen.generator import Generator
 from gen.network import Babbling
+from gen.prompts import Request
 from gen.settings import Decoding
 from gen.softmax import draw_negatives, full_loss, sampled_loss
 from runtime.device import device_of
@@ -42,17 +43,20 @@ class EncodedPairs:
         posts = self.requests.posts.lengths
         self.lengths = self.replies.lengths * (posts.max() + 1) + posts
 
-    def loss(self, network: Babbling, rows: Indices, *, samples: int = 0) -> Tensor:
-        """Summed over the tokens of these pairs' replies."""
-        device = device_of(network)
-        replies = self.replies.padded(rows).to(device)
-        predictions = network(self.requests.batch(rows, device), replies)
-        if samples:
-            negatives = draw_negatives(network.output.num_embeddings, samples, device)
+    def loss(self, network: Babbling, rows: Indices) -> Tensor:
+        """Summed over the tokens of these pairs' replies. Outside training it is the exact one."""
+        device, settings = device_of(network), network.settings
+        prompts = self.requests.batch(rows, device)
+        if network.training and settings.blanking:
+            no_emotion, no_post = torch.rand(2, len(rows), device=device) < settings.blanking
+            prompts = prompts.without_emotions(no_emotion).without_posts(no_post)
+        predictions, penalty = network(prompts, self.replies.padded(rows).to(device))
+        if network.training and settings.samples:
+            negatives = draw_negatives(len(network.output_bias), settings.samples, device)
             losses = [sampled_loss(guess, targets, negatives) for guess, targets in predictions]
         else:
             losses = [full_loss(guess, targets) for guess, targets in predictions]
-        return torch.stack(losses).sum()
+        return torch.stack(losses).sum() + penalty * network.training
 
 
 class GeneratorTask:
@@ -68,7 +72,7 @@ class GeneratorTask:
         return [
             array
             for pairs in (self._train, self._dev)
-            for array in (pairs.replies.ids, pairs.requests.posts.ids, *pairs.requests[1:])
+            for array in (pairs.replies.ids, pairs.requests.posts.ids, *pairs.requests[2:])
         ]
 
     def batches(self, settings: TrainingSettings, rng: np.random.Generator) -> list[Indices]:
@@ -77,8 +81,7 @@ class GeneratorTask:
 
     def loss(self, network: Babbling, rows: Indices) -> Tensor:
         # Batches differ in length. Dividing each by its own would overweight short replies.
-        total = self._train.loss(network, rows, samples=self.model.settings.samples)
-        return total / (len(rows) * self._mean_length)
+        return self._train.loss(network, rows) / (len(rows) * self._mean_length)
 
     def review(self) -> Review:
         """Perplexity by the full softmax. UNK's probability is shared among the words behind it.

@@ -13,20 +13,31 @@ from runtime.device import lowered
 
 
 class StackedGRU(nn.Module):
-    """Layers that read left to right, kept apart so that each gives its state at a row's end."""
+    """Layers that are kept apart, so that each gives its state at the end of its reading."""
 
-    def __init__(self, input_size: int, hidden_size: int, layers: int) -> None:
+    def __init__(
+        self, input_size: int, hidden_size: int, layers: int, *, two_way: bool = False
+    ) -> None:
         super().__init__()
-        sizes = [input_size] + [hidden_size] * (layers - 1)
-        self.layers = nn.ModuleList(nn.GRU(size, hidden_size, batch_first=True) for size in sizes)
+        self.layers = nn.ModuleList(
+            BiGRU(size, hidden_size // 2)
+            if two_way
+            else nn.GRU(size, hidden_size, batch_first=True)
+            for size in [input_size] + [hidden_size] * (layers - 1)
+        )
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, list[Tensor]]:
         """[B, T, I] to the top layer's [B, T, H], and L last states of [B, H]."""
-        rows = torch.arange(len(inputs), device=inputs.device)
+        ends = torch.arange(len(inputs), device=inputs.device), lengths - 1
         states, last = lowered(inputs), []
         for layer in self.layers:
-            states = lowered(layer(states)[0])
-            last.append(states[rows, lengths - 1])
+            if isinstance(layer, BiGRU):
+                states = lowered(layer(states, lengths))
+                rightward, leftward = states.chunk(2, dim=2)
+                last.append(torch.cat([rightward[ends], leftward[:, 0]], dim=1))
+            else:
+                states = lowered(layer(states)[0])
+                last.append(states[ends])
         return states, last
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 NAME = "bundled"
 GENERATOR = Path(__file__).with_name("generator")
 JUDGE = Path(__file__).with_name("judge")
+FLUENCY = Path(__file__).with_name("fluency")
+MATCHER = Path(__file__).with_name("matcher")
 
 
 def resolve(model: str | Path | None, bundled: Path) -> Path:

@@ -20,7 +20,7 @@ class Options:
     """Type a post, and read the replies. /EMOTION or /all chooses them; Ctrl-D ends the chat."""
 
     model: str = bundled.NAME
-    """A generator's folder."""
+    """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     emotion: str = "all"
     """An emotion's name or id, or `all`."""
     device: DeviceName = "auto"

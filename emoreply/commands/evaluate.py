@@ -16,10 +16,10 @@ from runtime.console import printable
 
 @dataclass(frozen=True)
 class Options:
-    """Score replies, from any system, for emotion, BLEU and diversity."""
+    """Score replies, from any system, for emotion, relevance, fluency and diversity."""
 
     replies: Positional[tuple[str, ...]]
-    """Files of posts, replies and the emotions that were asked for."""
+    """Files of posts, replies and the emotions asked for. Each is compared with the first."""
     references: str | None = None
     """For BLEU: a file of pairs, or a corpus's name, such as ecg-rated."""
     json: bool = False
@@ -31,21 +31,25 @@ def main(flags: Sequence[str]) -> None:
     if not options.replies:
         raise InputError("name a file of replies to score")
     systems = {name: load_pairs(name) for name in options.replies}
-    from emoreply.judge import Judge
+    references = load_pairs(options.references) if options.references else []
+    from emoreply.scorers import load_scorers
     from gen.evaluation.references import References
-    from gen.evaluation.scores import evaluate
+    from gen.evaluation.scores import MarkedReplies
 
-    judge = Judge.load()
-    references = References(load_pairs(options.references) if options.references else [])
-    for number, (name, replies) in enumerate(systems.items()):
-        evaluation = evaluate(replies, judge, references)
+    scorers, by_post = load_scorers(), References(references)
+    marked = {name: MarkedReplies(replies, scorers) for name, replies in systems.items()}
+    first = options.replies[0]
+    for name, replies in marked.items():
+        evaluation = replies.evaluate(by_post)
         if options.references and not evaluation.overall.with_references:
             raise InputError(
                 f"{name} shares no post and emotion with {options.references}; "
                 "name other --references, or none"
             )
+        gains = replies.gains_over(marked[first]) if name != first else {}
         if options.json:
-            write_json_lines([{"file": name, **asdict(evaluation)}], sys.stdout)
+            record = {"file": name, **asdict(evaluation), "gains_over_first": gains or None}
+            write_json_lines([record], sys.stdout)
         else:
-            print("\n" * bool(number) + printable(name))
-            print_evaluation(evaluation)
+            print("\n" * (name != first) + printable(name))
+            print_evaluation(evaluation, gains, first)

@@ -39,7 +39,7 @@ class Options:
     out: str = STANDARD_STREAM
     """A file, or - for standard output."""
     model: str = bundled.NAME
-    """A generator's folder."""
+    """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     emotion: str = "all"
     """An emotion's name or id, or `all` for each but `other`."""
     format: Literal["jsonl", "tsv", "ecg"] | None = None

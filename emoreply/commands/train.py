@@ -1,7 +1,7 @@
 """emoreply train"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from corpora.errors import InputError
 from emoreply import bundled
@@ -22,10 +22,12 @@ class Options(RunOptions):
     """
 
     preset: PresetName | None = None
-    """Settings to start from; `babbling` is the paper's system. Other flags override them."""
+    """Settings to start from; `babbling` and `ecm` are the papers' systems. Flags override them."""
     init: str | None = None
     """Start from the weights, tokens and settings of `bundled` or of a generator's folder."""
-    model: GeneratorSettings = field(default_factory=GeneratorSettings)
+    vectors: str | None = None
+    """Start token vectors from a GloVe or word2vec file, or a pretrained model's table."""
+    model: GeneratorSettings = PRESETS["default"]
     training: TrainingSettings = DEFAULT_TRAINING
 
 
@@ -36,12 +38,14 @@ def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "train", defaults=defaults)
     if options.init and not options.resume:
         refuse_changes(defaults.model, options.model, f"the {options.init} model", ADJUSTABLE)
+    if options.vectors and (options.init or options.resume):
+        raise InputError("--vectors is for a new model; name --data, without --init or --resume")
     options.check()
 
     quick_start = not given.data and not given.resume
     if quick_start:
         origin = f"the {options.init} model" if options.init else "new weights"
-        say(f"Quick start: training from {origin} on the small, model-written starter corpus.")
+        say(f"Quick start: training from {origin} on the model-written starter corpus.")
     from emoreply.train_generator import train_generator
 
     folder = train_generator(options)

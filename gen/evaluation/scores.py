@@ -1,62 +1,97 @@
-"""A system's scores, for each emotion and overall."""
+"""A system's scores, for each emotion and overall, and its gains over another system."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from classify.classifier import Classifier
+import numpy as np
+
 from corpora.emotions import in_order
 from corpora.normalise import normalise
 from corpora.records import Pair
+from gen.evaluation.bootstrap import RESAMPLES, Cell, Estimate, cell_means, estimate, paired_gain
+from gen.evaluation.copying import frame
 from gen.evaluation.diversity import distinct_ngrams, distinct_share
+from gen.evaluation.marks import Marks, Scorers, mark
 from gen.evaluation.references import References
 
 
 @dataclass(frozen=True)
 class Scores:
+    """docs/evaluation.md defines these. None is a measure that applies to none of the replies."""
+
     replies: int
+    proxy: float | None
     emotion_accuracy: float | None
-    """The share of replies that the judge gives the emotion asked for, if it knows that emotion."""
+    accuracy_without_emoticons: float | None
+    relevance: float | None
+    fluency: float | None
+    echo: float | None
+    obscenity: float | None
     bleu: float | None
     with_references: int
     distinct_1: float
     distinct_2: float
     distinct_replies: float
+    distinct_frames: float
 
 
 @dataclass(frozen=True)
 class Evaluation:
     overall: Scores
     emotions: dict[str, Scores]
+    intervals: dict[str, tuple[float, float]]
     unknown_to_judge: list[str]
+    signature: str
     bleu_signature: str | None
 
 
-def evaluate(replies: Sequence[Pair], judge: Classifier, references: References) -> Evaluation:
-    replies = [Pair(normalise(pair.post), normalise(pair.reply), pair.emotion) for pair in replies]
-    texts = dict.fromkeys(pair.reply for pair in replies if pair.reply)
-    judged = {verdict.text: verdict.emotion for verdict in judge.classify(texts)}
+class MarkedReplies:
+    def __init__(self, replies: Sequence[Pair], scorers: Scorers) -> None:
+        self._replies = [Pair(normalise(p.post), normalise(p.reply), p.emotion) for p in replies]
+        self._scorers = scorers
+        self._marks = mark(self._replies, scorers)
 
-    def score(group: list[Pair]) -> tuple[Scores, str | None]:
-        hits = [judged.get(p.reply) == p.emotion for p in group if p.emotion in judge.emotions]
-        bleu, covered, signature = references.bleu(group) or (None, 0, None)
-        texts = [pair.reply for pair in group]
-        distinct_1, distinct_2 = distinct_ngrams(texts, 1, 2)
-        scores = Scores(
-            replies=len(group),
-            emotion_accuracy=sum(hits) / len(hits) if hits else None,
-            bleu=bleu,
-            with_references=covered,
-            distinct_1=distinct_1,
-            distinct_2=distinct_2,
-            distinct_replies=distinct_share(texts),
+    def evaluate(self, references: References) -> Evaluation:
+        def of_emotion(name: str) -> Scores:
+            rows = [row for row, pair in enumerate(self._replies) if pair.emotion == name]
+            marks = {measure: values[rows] for measure, values in self._marks.items()}
+            return _scores([self._replies[row] for row in rows], marks, references)[0]
+
+        names = in_order(pair.emotion for pair in self._replies)
+        posts = [pair.post for pair in self._replies]
+        estimates = {measure: estimate(values, posts) for measure, values in self._marks.items()}
+        overall, bleu_signature = _scores(self._replies, self._marks, references)
+        return Evaluation(
+            overall,
+            {name: of_emotion(name) for name in names},
+            {measure: (found.low, found.high) for measure, found in estimates.items() if found},
+            [name for name in names if name not in self._scorers.judge.emotions],
+            f"{self._scorers.signature}|resamples:{RESAMPLES}",
+            bleu_signature,
         )
-        return scores, signature
 
-    names = in_order(pair.emotion for pair in replies)
-    overall, signature = score(replies)
-    return Evaluation(
-        overall,
-        {name: score([pair for pair in replies if pair.emotion == name])[0] for name in names},
-        [name for name in names if name not in judge.emotions],
-        signature,
+    def gains_over(self, first: "MarkedReplies") -> dict[str, Estimate]:
+        """By measure, on the posts and emotions that both answered."""
+        gains = {m: paired_gain(first._by_cell(m), self._by_cell(m)) for m in self._marks}
+        return {measure: gain for measure, gain in gains.items() if gain}
+
+    def _by_cell(self, measure: str) -> dict[Cell, float]:
+        return cell_means(self._marks[measure], [(p.post, p.emotion) for p in self._replies])
+
+
+def _scores(replies: list[Pair], marks: Marks, references: References) -> tuple[Scores, str | None]:
+    bleu, covered, signature = references.bleu(replies) or (None, 0, None)
+    texts = [pair.reply for pair in replies]
+    distinct_1, distinct_2 = distinct_ngrams(texts, 1, 2)
+    means = {m: None if np.isnan(v).all() else float(np.nanmean(v)) for m, v in marks.items()}
+    scores = Scores(
+        replies=len(replies),
+        **means,
+        bleu=bleu,
+        with_references=covered,
+        distinct_1=distinct_1,
+        distinct_2=distinct_2,
+        distinct_replies=distinct_share(texts),
+        distinct_frames=distinct_share(list(map(frame, replies))),
     )
+    return scores, signature

@@ -5,7 +5,7 @@ from corpora.records import Utterance
 def test_nlpcc_takes_each_sentences_first_emotion_or_other(tmp_path):
     (tmp_path / "a b.xml").write_text(
         '<D><weibo emotion-type="fear"><sentence emotion-1-type="like" emotion-2-type="anger">好'
-        '</sentence><sentence>嗯</sentence>'
+        "</sentence><sentence>嗯</sentence>"
         '<sentence emotion-1-type="nono">哦</sentence></weibo></D>',
         encoding="utf-8-sig",
     )

@@ -5,14 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from corpora.catalogue import load_utterances
+from benchmarks.controls import controls
+from corpora.catalogue import load_pairs
 from corpora.emotions import EMOTIONS
+from corpora.normalise import normalise
+from corpora.records import Pair
 from emoreply import Bot, Decoding, InputError, Judge, bundled
-from gen.obscenity import obscene_phrases
+from emoreply.scorers import load_scorers
+from gen.baselines import SENTENCES
+from gen.evaluation.references import References
+from gen.evaluation.scores import MarkedReplies
+from gen.obscenity import is_obscene
 
 POST = "我昨天丢掉了工作"
 POSTS = [POST, "好", "今天下午和好久不见的老同学去公园散步，聊起了很多小时候的事情，时间过得真快啊"]
-SEARCHES = [Decoding(), Decoding(search="sample", seed=3)]
+SEARCHES = [Decoding(), Decoding(search="beam"), Decoding(search="sample", seed=3)]
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +105,7 @@ def test_the_chat_goes_on_after_half_a_character_and_a_wrong_command(bot, run):
         ("generate posts --emotion 7", "choose from"),
         ("generate posts --out posts", "also an input"),
         ("generate posts --batch-size 0", "--batch-size must be"),
-        ("generate posts --temperature 2", "does nothing with --search beam"),
+        ("generate posts --search beam --temperature 2", "does nothing with --search beam"),
         ("evaluate posts", "add a header"),
         ("reply", "no command"),
     ],
@@ -111,12 +118,22 @@ def test_a_mistake_gets_one_line_and_loses_nothing(run, command, cause):
     assert Path("posts").read_text(encoding="utf-8") == POST
 
 
-def test_anger_is_clean_unless_that_is_turned_off(bot):
-    posts = [post.text for post in load_utterances("starter")[:40]]
+def test_swearing_is_not_quoted_back_unless_that_is_allowed(bot):
+    posts = [f"这个{word}太过分了" for word in ("混蛋", "人渣", "傻逼", "贱人", "白痴", "脑残")]
 
     def swears(how):
-        replies = bot.replies(posts, "anger", decoding=how)
-        return any(phrase in reply.text for phrase in obscene_phrases() for reply in replies)
+        return any(is_obscene(reply.text) for reply in bot.replies(posts, decoding=how))
 
     assert not swears(Decoding())
     assert swears(Decoding(clean=False))
+
+
+def test_the_proxy_puts_apt_replies_above_each_way_of_cheating():
+    good = [Pair(normalise(p.post), p.reply, p.emotion) for p in load_pairs("starter")[::301]]
+    fixed = [Pair(pair.post, SENTENCES["like"], "like") for pair in good]
+    scorers = load_scorers()
+
+    def proxy(replies):
+        return MarkedReplies(replies, scorers).evaluate(References([])).overall.proxy
+
+    assert proxy(good) > 2 * max(map(proxy, [fixed, *controls(good).values()]))

@@ -41,6 +41,23 @@ def test_pairs_without_labels_are_labelled_and_it_says_so(run, write, toy_pairs)
     assert "like" in Bot.load("run").emotions
 
 
+def test_the_ecm_preset_trains_and_keeps_its_lexicon(run):
+    run(f"{TINY} --preset ecm --samples 0 --min-count 1 --out run --max-steps 2")
+    model = Generator.load("run")
+    words = model.network.external_memory.lexicon.nonzero()[:, 0]
+    assert "喜欢" in model.vocabularies["reply"].decode(words)
+
+
+def test_a_file_of_vectors_starts_the_table(run):
+    Path("glove").write_text("猫 1 0 0\n狗 1 0 0\n鱼 0 0 1\n", encoding="utf-8")
+    run(f"{TINY} --embedding-size 2 --vectors glove --learning-rate 1e-9 --out run --max-steps 1")
+    model = Generator.load("run")
+    cat, dog, fish, _ = model.network.reply_embedding.weight[
+        model.vocabularies["reply"].encode("猫狗鱼")
+    ]
+    assert (cat - dog).norm() < 1e-5 < 0.1 < (cat - fish).norm()
+
+
 def test_flags_override_a_preset(run):
     run(f"{TINY} --preset babbling --hops 1 --out run --max-steps 2")
     sizes = {"hidden_size": 8, "embedding_size": 8, "max_reply_length": 6, "samples": 4}
@@ -58,7 +75,7 @@ def test_resuming_needs_only_the_folder_and_ends_on_the_same_weights(run):
     ("command", "cause"),
     [
         (f"{TINY} --out run", "is not empty"),
-        ("train --out run --resume --hops 1", "--hops is 3"),
+        ("train --out run --resume --hops 1", "--hops is 2"),
         ("train --out run --resume --batch-size 8", "--batch-size is 64"),
         ("train --data pairs --init run --hidden-size 9", "--hidden-size is 8"),
         ("train --data starter --init run", "has no emotion"),

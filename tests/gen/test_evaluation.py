@@ -1,10 +1,14 @@
+import numpy as np
 import pytest
 import sacrebleu
 
 from classify.classifier import Verdict
 from corpora.records import Pair
+from gen.evaluation.bootstrap import estimate
+from gen.evaluation.copying import frame, is_echo
+from gen.evaluation.marks import FLUENT, Scorers
 from gen.evaluation.references import References
-from gen.evaluation.scores import evaluate
+from gen.evaluation.scores import MarkedReplies
 
 REPLIES = [
     Pair("放假了", "我很开心", "happiness"),
@@ -18,11 +22,47 @@ class KeywordJudge:
     emotions = ("anger", "happiness")
 
     def classify(self, texts):
-        return [Verdict(text, "happiness" if "开心" in text else "anger", {}) for text in texts]
+        return [
+            Verdict(text, "happiness" if "开心" in text else "anger", {FLUENT: 1}) for text in texts
+        ]
+
+
+class SureMatcher:
+    def relevance(self, pairs):
+        return np.ones(len(pairs))
+
+
+def marked(replies):
+    return MarkedReplies(replies, Scorers(KeywordJudge(), KeywordJudge(), SureMatcher(), "fake"))
 
 
 def scored(replies, references=()):
-    return evaluate(replies, KeywordJudge(), References(references))
+    return marked(replies).evaluate(References(references))
+
+
+def test_an_emoticon_alone_does_not_pass_for_an_emotion():
+    scores = scored([Pair("放假了", "哦[开心]", "happiness")]).overall
+    assert (scores.emotion_accuracy, scores.accuracy_without_emoticons) == (1, 0)
+
+
+def test_copied_runs_do_not_make_replies_distinct_or_earn_proxy_points():
+    scores = scored([Pair(f"{x}了", f"{x}，好开心", "happiness") for x in ["放假", "下班"]]).overall
+    assert (scores.distinct_replies, scores.distinct_frames, scores.proxy) == (1, 0.5, 0)
+    assert frame(Pair("我家的猫，真懒", "你家的猫真可爱")) == "你可爱"
+    assert is_echo(Pair("今天放假了", "放假了，今天！"))
+    assert not is_echo(Pair("今天放假了", "放假真好"))
+
+
+def test_the_interval_is_the_textbooks_and_more_replies_to_a_post_do_not_narrow_it():
+    values, posts = np.arange(400) % 2.0, list(map(str, range(400)))
+    assert estimate(values, posts) == pytest.approx((0.5, 0.451, 0.549), abs=0.006)
+    assert estimate(values.repeat(5), np.repeat(posts, 5).tolist()) == estimate(values, posts)
+
+
+def test_a_gain_is_paired_by_post_and_emotion_whatever_the_order():
+    better = [Pair("下雨了", "可恶", "anger"), Pair("没问过", "哦", "happiness"), *REPLIES[:3]]
+    assert marked(better).gains_over(marked(REPLIES))["emotion_accuracy"].mean == 0.25
+    assert set(marked(REPLIES[::-1]).gains_over(marked(REPLIES)).values()) == {(0, 0, 0)}
 
 
 def test_accuracy_and_diversity_for_each_emotion_and_overall():

@@ -5,11 +5,14 @@ import torch
 
 from corpora.vocabulary import END, PAD, START
 from gen.attention import MultiHopAttention
-from gen.network import Babbling, Prompts
+from gen.ecm import induce_lexicon
+from gen.network import Babbling
+from gen.prompts import Prompts
 from gen.settings import GeneratorSettings
-from gen.softmax import Prediction, draw_negatives, full_loss, sampled_loss
+from gen.softmax import Copies, Gate, Prediction, draw_negatives, full_loss, sampled_loss
 
 TINY = GeneratorSettings(embedding_size=6, hidden_size=8, emotion_size=4, dropout=0)
+COPYING = {"shared_table": True, "copy": True}
 VARIANTS = [
     {},
     {"hops": 0},
@@ -19,6 +22,10 @@ VARIANTS = [
     {"start_sees_emotion": False},
     {"post_emotion": True},
     {"samples": 0},
+    {"two_way": True, "word_roles": True, "post_emotion_loss": 1},
+    COPYING,
+    COPYING | {"learn_to_start": False},
+    {"internal_memory": True, "lexicon": 2, "samples": 0, "learn_to_start": False},
 ]
 
 
@@ -26,16 +33,19 @@ def network(**changes):
     model = Babbling(replace(TINY, **changes), post_tokens=12, reply_tokens=12, emotions=3)
     for parameter in model.parameters():  # large enough for every path to matter
         torch.nn.init.normal_(parameter, std=0.5)
+    if model.settings.lexicon:
+        model.external_memory.lexicon[7:10] = True
     return model
 
 
-def prompts(posts=((4, 5, 6, END),), emotion=0, post_emotion=0):
-    rows = (len(posts),)
-    return Prompts(torch.tensor(posts), torch.full(rows, emotion), torch.full(rows, post_emotion))
+def prompts(posts=((4, 5, 6, END),), emotion=0, post_emotion=1):
+    rows, posts = (len(posts),), torch.tensor(posts)
+    return Prompts(posts, posts % 3, torch.full(rows, emotion), torch.full(rows, post_emotion))
 
 
 def loss(model, given, replies=((7, 8, END),)):
-    return sum(full_loss(*pair) for pair in model(given, torch.tensor(replies)))
+    predictions, penalty = model(given, torch.tensor(replies))
+    return sum(full_loss(*pair) for pair in predictions) + penalty
 
 
 @pytest.mark.parametrize("changes", VARIANTS, ids=str)
@@ -53,7 +63,7 @@ def test_padding_changes_nothing(changes):
 @pytest.mark.parametrize("changes", VARIANTS, ids=str)
 def test_every_weight_gets_gradient(changes):
     model = network(**changes)
-    loss(model, prompts()).backward()
+    loss(model, prompts(), [[4, 5, 8, END]]).backward()
     for name, parameter in model.named_parameters():
         assert not parameter.numel() or parameter.grad.to_dense().any(), name
 
@@ -71,7 +81,7 @@ def test_the_first_word_follows_the_post_and_only_if_asked_the_emotion(sees):
     model = network(start_sees_emotion=sees)
 
     def first(given):
-        return model.start(given)[0].logits()
+        return model.start(given)[0].log_probabilities()
 
     assert not torch.allclose(first(prompts()), first(prompts([[9, END]])))
     assert torch.allclose(first(prompts()), first(prompts(emotion=1))) != sees
@@ -110,11 +120,53 @@ def test_attention_is_the_papers_formula():
     torch.testing.assert_close(context[0], q)
 
 
-def test_the_sampled_loss_approaches_the_full_one():
+@pytest.mark.parametrize("changes", VARIANTS, ids=str)
+def test_steps_give_whole_distributions_and_the_teacher_forced_ones(changes):
+    model, reply = network(**changes), torch.tensor([[4, 5, 9, END]])
+    prediction, state = model.start(prompts())
+    stepped = [prediction.log_probabilities()]
+    for token in reply.T[:-1]:
+        prediction, state = model.step(token, state.select(torch.tensor([0])))
+        stepped.append(prediction.log_probabilities())
+    forced = [each.log_probabilities() for each, _ in model(prompts(), reply).predictions]
+    torch.testing.assert_close(torch.cat(stepped), torch.cat(forced))
+    torch.testing.assert_close(torch.cat(stepped).exp().sum(1), torch.ones(4))
+
+
+def test_a_blanked_row_forgets_what_was_hidden_and_leaves_other_rows_alone():
+    model, first = network(word_roles=True, **COPYING), torch.tensor([True, False])
+
+    def opening(given):
+        return model.start(given)[0].log_probabilities()
+
+    one, other = prompts([[4, 5, END], [4, 5, END]]), prompts([[9, END, PAD], [4, 5, END]])
+    for blanked, alike in [
+        (one.without_posts(first), other.without_posts()),
+        (one.without_emotions(first), one._replace(emotions=one.emotions + 1).without_emotions()),
+    ]:
+        torch.testing.assert_close(opening(blanked)[0], opening(alike)[0])
+        torch.testing.assert_close(opening(blanked)[1], opening(one)[1])
+
+
+def test_the_gate_gives_the_lexicon_exactly_its_share():
+    gate = Gate(torch.tensor([-1.0, 2.0]), torch.tensor([False, True, True, False]))
+    shares = gate.divide(torch.randn(2, 4)).exp()
+    torch.testing.assert_close(shares[:, 1:3].sum(1), gate.logits.sigmoid())
+
+
+def test_the_lexicon_takes_words_that_lean_to_an_emotion_with_enough_cases():
+    counts = torch.tensor([[0, 0, 0, 9, 90, 40, 1, 0, 1], [0, 0, 0, 90, 90, 1, 40, 1, 1]])
+    assert induce_lexicon(counts, 1, emotional=[1]).nonzero().tolist() == [[6]]
+
+
+@pytest.mark.parametrize(
+    "copies", [None, Copies(torch.zeros(64, 3), torch.tensor([[5, 5, 900]] * 64))]
+)
+def test_the_sampled_loss_approaches_the_full_one(copies):
     size = 2000
     zipf = -torch.arange(1, size + 1).log()
-    prediction = Prediction(torch.randn(64, 8) / 3, torch.nn.Embedding(size, 8), zipf)
-    targets = torch.multinomial(prediction.logits().softmax(1), 1)[:, 0]
+    prediction = Prediction(torch.randn(64, 8) / 3, torch.nn.Embedding(size, 8), zipf, copies)
+    targets = torch.multinomial(prediction.log_probabilities().exp(), 1)[:, 0]
     full = full_loss(prediction, targets).item()
 
     def error(samples):

@@ -1,0 +1,67 @@
+"""The measures that each reply has for itself. A system's score is their mean."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classify.classifier import Classifier
+from corpora.normalise import without_emoticons
+from corpora.records import Pair
+from gen.evaluation.copying import frame, is_echo
+from gen.evaluation.matcher import Matcher
+from gen.obscenity import is_obscene
+
+Marks = dict[str, NDArray[np.float64]]
+"""By measure, a value for each reply, or NaN where it does not apply."""
+
+FLUENT, BROKEN = "fluent", "broken"
+
+_STALE = 0.2  # a frame that answers this share of the other posts earns nothing in the proxy
+
+
+@dataclass(frozen=True)
+class Scorers:
+    judge: Classifier
+    fluency: Classifier
+    """Tells people's replies, `FLUENT`, from damaged ones."""
+    matcher: Matcher
+    signature: str
+
+
+def mark(replies: Sequence[Pair], scorers: Scorers) -> Marks:
+    """The marks of normalised replies."""
+    texts = [pair.reply for pair in replies]
+    bare = list(map(without_emoticons, texts))
+    judged = {v.text: v.emotion for v in scorers.judge.classify(_distinct(texts + bare))}
+    fluent = {v.text: v.probabilities[FLUENT] for v in scorers.fluency.classify(_distinct(texts))}
+
+    def shown(versions: list[str]) -> NDArray[np.float64]:
+        asked = zip(versions, (pair.emotion for pair in replies), strict=True)
+        known = scorers.judge.emotions
+        return np.array([judged.get(t) == e if e in known else np.nan for t, e in asked], float)
+
+    marks = {
+        "emotion_accuracy": shown(texts),
+        "accuracy_without_emoticons": shown(bare),
+        "relevance": scorers.matcher.relevance(replies),
+        "fluency": np.array([fluent.get(text, 0) for text in texts], float),
+        "echo": np.array(list(map(is_echo, replies)), float),
+        "obscenity": np.array(list(map(is_obscene, texts)), float),
+    }
+    accepted = marks["relevance"] * marks["fluency"] * (1 - marks["echo"]) * _freshness(replies)
+    return marks | {"proxy": accepted * (1 + marks["accuracy_without_emoticons"])}
+
+
+def _distinct(texts: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def _freshness(replies: Sequence[Pair]) -> NDArray[np.float64]:
+    """1 for a frame that answers only its own post, falling to 0 for one that answers any."""
+    uses = [(frame(pair), pair.post) for pair in replies]
+    posts = Counter(text for text, _ in set(uses))
+    others = max(len({post for _, post in uses}) - 1, 1)
+    return (1 - np.array([posts[text] - 1 for text, _ in uses]) / others / _STALE).clip(min=0)

@@ -1,0 +1,114 @@
+"""Blind sheets for raters, and the key that says which system wrote each row."""
+
+import csv
+import json
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+from corpora.errors import InputError, located
+from corpora.files import read_text
+from corpora.normalise import normalise
+from corpora.records import Pair
+from corpora.rows import Row
+from corpora.splits import stable_hash
+from corpora.tables import SEPARATORS, guarded, table_rows
+
+COLUMNS = ("id", "post", "emotion", "reply", "fits", "shows")
+
+_ANSWERS = {
+    **dict.fromkeys(("1", "1.0", "y", "yes", "true", "是"), 1),
+    **dict.fromkeys(("0", "0.0", "n", "no", "false", "否"), 0),
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    """A row of a sheet. A reply that several systems gave is rated once, for all of them."""
+
+    post: str
+    emotion: str
+    reply: str
+    systems: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Key:
+    systems: list[str]
+    items: dict[str, Item]
+    """By id, in the sheet's order."""
+
+
+def draw_key(systems: Mapping[str, Sequence[Pair]], *, posts: int | None, seed: int) -> Key:
+    """The replies to the first `posts` that all systems answered, shuffled within each post.
+
+    They are normalised, so that spacing cannot give a system away.
+    """
+    normal = {
+        name: [(normalise(p.post), p.emotion, normalise(p.reply)) for p in pairs if p.emotion]
+        for name, pairs in systems.items()
+    }
+    cells = set.intersection(*({row[:2] for row in rows} for rows in normal.values()))
+    if not cells:
+        raise InputError("no post and emotion is in every file; answer the same posts with each")
+    order = dict.fromkeys(row[0] for row in next(iter(normal.values())) if row[:2] in cells)
+    places = {post: place for place, post in enumerate(list(order)[:posts])}
+    items: dict[str, Item] = {}
+    for name, rows in normal.items():
+        for row in rows:
+            if row[:2] in cells and row[0] in places:
+                # The letter keeps a spreadsheet from reading the id as a number.
+                identity = f"r{stable_hash(json.dumps(row)) % 16**10:010x}"
+                items.setdefault(identity, Item(*row)).systems.append(name)
+    shuffled = random.Random(seed).sample(sorted(items), len(items))
+    shuffled.sort(key=lambda identity: places[items[identity].post])
+    return Key(list(systems), {identity: items[identity] for identity in shuffled})
+
+
+def write_sheet(key: Key, stream: TextIO, *, separator: str) -> None:
+    stream.write("\ufeff")  # or Excel would not read it as UTF-8
+    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for identity, item in key.items.items():
+        writer.writerow([identity, *map(guarded, (item.post, item.emotion, item.reply)), "", ""])
+
+
+def read_key(path: Path) -> Key:
+    try:
+        stored = json.loads(path.read_bytes())
+        return Key(stored["systems"], {k: Item(**item) for k, item in stored["items"].items()})
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{path} is not a key that `emoreply ratings write` made") from None
+
+
+def read_sheet(source: str, key: Key) -> dict[str, int]:
+    """The task's score for each row that is rated, by id."""
+    scores: dict[str, int] = {}
+    with located(source):
+        for row in table_rows(read_text(source), _no_header, separators=SEPARATORS):
+            identity = _cell(row, "id")
+            if identity not in key.items:
+                raise InputError(f"line {row.line}: the key has no id {identity!r}; name its --key")
+            if _cell(row, "fits") or _cell(row, "shows"):
+                score = _answer(row, "fits") and 1 + _answer(row, "shows")
+                if scores.setdefault(identity, score) != score:
+                    raise InputError(f"line {row.line}: {identity} is rated twice; keep one row")
+        if not scores:
+            raise InputError("no row is rated; put 1 or 0 under fits and shows")
+    return scores
+
+
+def _no_header(_: list[list[str]]) -> Sequence[str]:
+    raise InputError(f"there is no header; keep the row {','.join(COLUMNS)}")
+
+
+def _cell(row: Row, column: str) -> str:
+    return str(row.cells.get(column, "")).strip().lower()
+
+
+def _answer(row: Row, column: str) -> int:
+    if (cell := _cell(row, column)) not in _ANSWERS:
+        raise InputError(f"line {row.line}: {column} must be 1 or 0, not {cell!r}")
+    return _ANSWERS[cell]

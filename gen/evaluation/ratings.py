@@ -1,0 +1,73 @@
+"""Systems' scores from raters' sheets: 0 unless a reply fits, 2 if it shows its emotion too."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+import numpy as np
+from sklearn.metrics import cohen_kappa_score
+
+from corpora.emotions import in_order
+from gen.evaluation.bootstrap import Cell, Estimate, cell_means, estimate, paired_gain
+from gen.evaluation.rating_sheets import Item, Key
+
+Sheet = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class RatedSystem:
+    replies: int
+    score: Estimate | None
+    fits: float
+    emotions: dict[str, float]
+    gain: Estimate | None
+    """Over the first system, on the posts and emotions that are rated for both."""
+
+
+@dataclass(frozen=True)
+class RaterAgreement:
+    raters: tuple[str, str]
+    rows: int
+    same: float
+    kappa: float | None
+    """Cohen's. It is undefined if both always gave one score."""
+
+
+def rate_systems(key: Key, sheets: Sequence[Sheet]) -> dict[str, RatedSystem]:
+    rated: dict[str, list[tuple[Item, list[int]]]] = defaultdict(list)
+    for identity, item in key.items.items():
+        if given := [sheet[identity] for sheet in sheets if identity in sheet]:
+            for system in item.systems:
+                rated[system].append((item, given))
+    results: dict[str, RatedSystem] = {}
+    first: dict[Cell, float] = {}
+    for system in filter(rated.__contains__, key.systems):
+        rows = rated[system]
+        scores = np.array([fmean(given) for _, given in rows])
+        emotions = np.array([item.emotion for item, _ in rows])
+        cells = cell_means(scores, [(item.post, item.emotion) for item, _ in rows])
+        results[system] = RatedSystem(
+            replies=len(rows),
+            score=estimate(scores, [item.post for item, _ in rows]),
+            fits=fmean(fmean(map(bool, given)) for _, given in rows),
+            emotions={e: float(scores[emotions == e].mean()) for e in in_order(emotions.tolist())},
+            gain=paired_gain(first, cells),
+        )
+        first = first or cells
+    return results
+
+
+def rater_agreement(sheets: Mapping[str, Sheet]) -> list[RaterAgreement]:
+    """For each two raters who share any rows."""
+    found = []
+    for one, other in combinations(sheets, 2):
+        both = [(score, sheets[other][k]) for k, score in sheets[one].items() if k in sheets[other]]
+        if both:
+            varied = len({score for scores in both for score in scores}) > 1
+            kappa = float(cohen_kappa_score(*zip(*both, strict=True))) if varied else None
+            found.append(
+                RaterAgreement((one, other), len(both), fmean(a == b for a, b in both), kappa)
+            )
+    return found
