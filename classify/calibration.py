@@ -10,7 +10,7 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-_WIDEST = math.log(4)  # a small dev split without an error would ask for total certainty
+_LOG_RANGE = math.log(0.25), math.log(50)  # a dev split without an error would ask for 0
 _BINS = 10
 
 
@@ -18,7 +18,7 @@ def best_temperature(probabilities: Tensor, labels: Tensor) -> float:
     """The divisor of the logits that makes the labels likeliest (Guo et al., 2017)."""
     logits = probabilities.double().clamp(min=1e-30).log()
     search = minimize_scalar(
-        lambda log: cross_entropy(logits / math.exp(log), labels).item(), bounds=(-_WIDEST, _WIDEST)
+        lambda log: cross_entropy(logits / math.exp(log), labels).item(), bounds=_LOG_RANGE
     )
     return math.exp(search.x)
 

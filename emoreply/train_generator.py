@@ -28,7 +28,7 @@ from runtime.loop import fit
 if TYPE_CHECKING:
     from emoreply.commands.train import Options
 
-_SCORED_POSTS = 200
+_SCORED_POSTS = 50
 _SHOWN_POSTS = 3
 _VECTOR_SIZE = 0.15  # the spread of a pretrained token vector's numbers
 

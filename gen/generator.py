@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -114,8 +113,7 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
     ) -> list[str]:
         """A reply to each request, in order. It does not depend on the other requests."""
         encoded, replies = self.encode(requests), [""] * len(requests)
-        if decoding.search == "auto" and not self.critic:
-            decoding = replace(decoding, search="beam")
+        decoding = decoding.settled(has_critic=self.critic is not None)
         for rows in sorted_batches(encoded.posts.lengths, batch_size):
             prompts = encoded.batch(rows, device_of(self.network))
             found = self._search(prompts, [requests[row] for row in rows], decoding)

@@ -1,7 +1,7 @@
 """The settings of a generator and of its search, and the presets."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Literal
+from typing import Literal, Self
 
 from corpora.errors import InputError
 from runtime.settings import ModelSettings, TrainingSettings, check_range, flag
@@ -144,6 +144,16 @@ class Decoding:
         check_range(self, "temperature", least=0.01)
         if self.search not in _IDLE:
             raise InputError(f"--search must be one of {', '.join(_IDLE)}, not {self.search!r}")
+        if self.search != "auto":
+            self._refuse_idle()
+
+    def settled(self, *, has_critic: bool) -> Self:
+        """With `auto` left only if there is a critic to choose."""
+        settled = self if has_critic or self.search != "auto" else replace(self, search="beam")
+        settled._refuse_idle()
+        return settled
+
+    def _refuse_idle(self) -> None:
         for field in fields(self):
             if field.name in _IDLE[self.search] and getattr(self, field.name) != field.default:
                 raise InputError(

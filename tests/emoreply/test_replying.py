@@ -106,6 +106,7 @@ def test_the_chat_goes_on_after_half_a_character_and_a_wrong_command(bot, run):
         ("generate posts --out posts", "also an input"),
         ("generate posts --batch-size 0", "--batch-size must be"),
         ("generate posts --search beam --temperature 2", "does nothing with --search beam"),
+        ("generate posts --beam 2", "does nothing with --search auto"),
         ("evaluate posts", "add a header"),
         ("reply", "no command"),
     ],

@@ -77,7 +77,7 @@ def test_resuming_needs_only_the_folder_and_ends_on_the_same_weights(run):
         (f"{TINY} --out run", "is not empty"),
         ("train --out run --resume --hops 1", "--hops is 2"),
         ("train --out run --resume --batch-size 8", "--batch-size is 64"),
-        ("train --data pairs --init run --hidden-size 9", "--hidden-size is 8"),
+        ("train --data pairs --init run --hidden-size 10", "--hidden-size is 8"),
         ("train --data starter --init run", "has no emotion"),
         ("train --resume", "needs --out"),
     ],
