@@ -1,4 +1,4 @@
-"""The ablation table of docs/evaluation.md: every system gets the same pairs, steps and batches.
+"""The ablation table of docs/results.md: every system gets the same pairs, steps and batches.
 
     python -m benchmarks.ablation
 

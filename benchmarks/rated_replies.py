@@ -6,6 +6,7 @@ and showed the emotion. For half of the posts, it also wrote a reply where it ha
 The posts themselves are not ours to publish.
 """
 
+from functools import cache
 from pathlib import Path
 
 from corpora.catalogue import load_utterances
@@ -21,6 +22,7 @@ def short_hash(post: str) -> str:
     return f"{post_hash(post):064x}"[:10]
 
 
+@cache
 def ratings() -> list[Rating]:
     texts = sorted({normalise(row.text) for name in _CORPORA for row in load_utterances(name)})
     posts = {short_hash(text): text for text in texts}

@@ -1,4 +1,4 @@
-"""The first table of docs/evaluation.md: replies to the task's judged posts, beside controls.
+"""The automatic measures of docs/results.md: replies to the task's judged posts, beside controls.
 
 python -m benchmarks.replies bundled fixed retrieval:weibo retrieval:starter
 """

@@ -40,7 +40,7 @@ def scrambled(text: str, rng: random.Random) -> str:
 
 
 def damaged(text: str, other: str, rng: random.Random) -> str:
-    """As a weak generator would: out of order, cut short, spliced, stuttering, or with a stray."""
+    """As a weak generator would: out of order, spliced, stuttering, or with a gap or a stray."""
     cut, join = rng.randrange(1, len(text)), rng.randrange(1, len(other))
     stray = other[join - 1 : join + rng.randrange(1, 4)]
     return rng.choice(

@@ -35,6 +35,11 @@ def normalise(text: str) -> str:
     return text
 
 
+def letters(text: str) -> str:
+    """The text without punctuation, symbols or spaces."""
+    return "".join(filter(str.isalnum, text))
+
+
 def without_emoticons(text: str) -> str:
     """A normalised text without the likes of [泪], and without emoji."""
     return "".join(c for c in EMOTICON.sub("", text) if unicodedata.category(c) != "So")

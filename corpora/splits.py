@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from corpora.errors import InputError
-from corpora.normalise import normalise
+from corpora.normalise import letters, normalise
 from corpora.records import Dialogue, Pair
 
 Item = TypeVar("Item")
@@ -33,7 +33,7 @@ def stable_hash(text: str) -> int:
 
 def post_hash(post: str) -> int:
     """The same for normalised posts that differ only in punctuation."""
-    return stable_hash("".join(filter(str.isalnum, post)) or post)
+    return stable_hash(letters(post) or post)
 
 
 def is_reserved(text: str) -> bool:

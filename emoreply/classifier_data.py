@@ -34,6 +34,8 @@ def labelled_splits(sources: Sequence[str]) -> Splits[Dialogue]:
 
 def teacher_verdicts(sources: Sequence[str], splits: Splits[Dialogue]) -> list[Dialogue]:
     """Each text that a teacher has judged, as a dialogue of one turn, less any held out."""
+    if not sources:
+        return []
     emotions, may_train, verdicts = _emotions(splits.train), _outside(splits), []
     for source in sources:
         found = load_utterances(source)
@@ -51,6 +53,8 @@ def teacher_verdicts(sources: Sequence[str], splits: Splits[Dialogue]) -> list[D
 
 def unlabelled_texts(sources: Sequence[str], splits: Splits[Dialogue]) -> list[str]:
     """The distinct texts, normalised, less any held out."""
+    if not sources:
+        return []
     texts = {
         text
         for source in sources

@@ -41,7 +41,6 @@ class MatcherNetwork(nn.Module):
         self.as_post = nn.Linear(settings.hidden_size, settings.embedding_size)
         self.credit = nn.Linear(settings.embedding_size, 3)  # alone, first of a pair, second
         self.overlap_weight = nn.Parameter(torch.tensor(2.0))
-        nn.init.normal_(self.embedding.weight, std=0.2)
 
     def forward(self, replies: Tensor, posts: Tensor) -> Tensor:
         """[R, T] and [P, S] to [R, P]."""
