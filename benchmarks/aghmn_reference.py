@@ -6,7 +6,7 @@ python -m benchmarks.aghmn_reference
 import json
 
 from classify.metrics import agreement
-from corpora.catalogue import fetch
+from corpora.downloads import fetch
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ def main(models: list[str], /, split: Literal["dev", "test"] = "dev") -> None:
         "ordinary text": ordinary(split),
         "rated replies": rated("ecg-rated" if split == "test" else "ecg-rated-dev"),
     }
-    baseline = ngram_classifier()
+    baseline = ngram_classifier(ecg()["train"])
     for name, sentences in sets.items():
         report(f"n-grams on {name}", sentences, baseline([s.text for s in sentences]))
     replies = [pair.reply for pair in load_pairs("guyu")[:_TIMED]]

@@ -9,7 +9,7 @@ from statistics import mean
 import tyro
 
 from benchmarks.replies import answers
-from corpora.catalogue import fetch
+from corpora.downloads import fetch
 from corpora.normalise import normalise
 from gen.obscenity import is_obscene
 

@@ -11,6 +11,7 @@ import tyro
 
 from benchmarks.controls import controls
 from benchmarks.ngram_baseline import ngram_classifier
+from benchmarks.sentences import ecg
 from corpora.catalogue import load_pairs
 from corpora.normalise import normalise
 from corpora.records import Pair
@@ -50,7 +51,7 @@ def answers(model: str, half: Half, decoding: Decoding = _USUAL) -> list[Pair]:
 
 
 def print_scores(systems: Mapping[str, list[Pair]], half: Half) -> None:
-    scorers, second_opinion = load_scorers(), ngram_classifier()
+    scorers, second_opinion = load_scorers(), ngram_classifier(ecg()["train"])
     references = References(rated(half))
     rows = [["", *_COLUMNS, "emotion by n-grams"]]
     for name, replies in systems.items():

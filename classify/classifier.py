@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 
 from classify.encoded import EncodedDialogues
-from classify.network import DialogueNetwork
+from classify.ket import KET
+from classify.network import DialogueNetwork, Network
 from classify.pretrained import Pieces, PretrainedEncoder, take_apart
 from classify.pretrained_vectors import narrowed, pretrained_vectors
 from classify.settings import ClassifierSettings
 from corpora.batches import sorted_batches
 from corpora.emotions import in_order
-from corpora.errors import InputError
-from corpora.normalise import normalise
+from corpora.normalise import normalise, normalise_chinese
 from corpora.records import Dialogue, Pair
 from corpora.tokenizers import Tokenizer, learn_tokenizer
 from corpora.vocabulary import Vocabulary
@@ -35,7 +35,7 @@ class Verdict:
     probabilities: dict[str, float]
 
 
-class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
+class Classifier(StoredModel[ClassifierSettings, Network]):
     kind = "classifier"
     settings_type = ClassifierSettings
 
@@ -96,11 +96,13 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
             return Pieces.load(folder)
         return super()._load_tokenizer(settings, folder)
 
-    def _build(self) -> DialogueNetwork:
+    def _build(self) -> Network:
+        tokens, emotions = len(self.vocabularies["text"]), len(self.emotions)
+        if self.settings.encoder == "ket":
+            return KET(self.settings, tokens=tokens, emotions=emotions)
         encoder = None
         if isinstance(self.tokenizer, Pieces):
             encoder = PretrainedEncoder(self.settings, self.tokenizer.architecture)
-        tokens, emotions = len(self.vocabularies["text"]), len(self.emotions)
         return DialogueNetwork(self.settings, tokens=tokens, emotions=emotions, encoder=encoder)
 
     def classify(self, texts: Iterable[str]) -> list[Verdict]:
@@ -119,18 +121,12 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
     def stream(self) -> Callable[[str], Verdict]:
         """A function that takes one dialogue a turn at a time, and gives each turn's verdict."""
         network, device = self.network, device_of(self.network)
-        if not network.context.streams:
-            raise InputError(
-                f"a {self.settings.context} model reads later turns too; give it whole dialogues"
-            )
-        past = torch.zeros(0, self.settings.hidden_size, device=device)
+        listen = network.listener()
 
         @torch.no_grad()
         def hear(text: str) -> Verdict:
-            nonlocal past
             tokens = self.encode([[text]]).utterances.padded().to(device)
-            reading, past = network.context.step(network.read(tokens), past)
-            return self._verdicts([text], network.head(reading).softmax(1))[0]
+            return self._verdicts([text], network.logits(listen(tokens)).softmax(1))[0]
 
         return hear
 
@@ -158,8 +154,10 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
         ]
 
     def encode(self, dialogues: Iterable[Sequence[str]]) -> EncodedDialogues:
+        read = normalise_chinese if self.settings.verbatim else normalise
+
         def ids(text: str) -> list[int]:
-            tokens = [token for token in self.tokenizer.split(normalise(text)) if token != " "]
+            tokens = [token for token in self.tokenizer.split(read(text)) if token != " "]
             return self.vocabularies["text"].encode(tokens[: self.settings.max_length])
 
         return EncodedDialogues([list(map(ids, turns)) for turns in dialogues if turns])
@@ -167,11 +165,21 @@ class Classifier(StoredModel[ClassifierSettings, DialogueNetwork]):
     @torch.no_grad()
     def probabilities(self, dialogues: EncodedDialogues) -> Tensor:
         """[utterances, emotions]"""
+        return self._compute(self.network, dialogues, len(self.emotions)).softmax(1)
+
+    @torch.no_grad()
+    def readings(self, dialogues: EncodedDialogues) -> Tensor:
+        """[utterances, hidden size]: what the verdicts are drawn from."""
+        return self._compute(self.network.read, dialogues, self.settings.hidden_size)
+
+    def _compute(
+        self, function: Callable[[Tensor, Tensor], Tensor], dialogues: EncodedDialogues, width: int
+    ) -> Tensor:
         device = device_of(self.network)
-        logits = torch.empty(len(dialogues.utterances), len(self.emotions))
+        results = torch.empty(len(dialogues.utterances), width)
         # Only a transformer is slow enough to be worth bfloat16's rounding.
         with computing_in(device, "auto" if self.settings.pretrained else "float32"):
             for batch in sorted_batches(dialogues.widths, _BATCH):
                 rows, tokens, turns = dialogues.batch(batch, device)
-                logits[rows] = self.network(tokens, turns).float().cpu()
-        return logits.softmax(1)
+                results[rows] = function(tokens, turns).float().cpu()
+        return results

@@ -23,7 +23,7 @@ class BiGRUEncoder(nn.Module):
         self.output = nn.Linear(2 * settings.hidden_size, settings.hidden_size)
 
     def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
-        pooled = _maximum(self.reader(vectors, real.sum(1)), real)
+        pooled = maximum(self.reader(vectors, real.sum(1)), real)
         return self.output(self.dropout(pooled)).tanh()
 
 
@@ -51,7 +51,7 @@ class CNNEncoder(Convolutions):
         super().__init__(settings.embedding_size, settings.hidden_size)
 
     def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
-        return _maximum(super().forward(vectors, real), real)
+        return maximum(super().forward(vectors, real), real)
 
 
 class CANEncoder(nn.Module):
@@ -66,11 +66,11 @@ class CANEncoder(nn.Module):
         maps = self.projections(vectors, real).unflatten(2, (-1, 3, 2))  # [N, T, H, 3, 2]
         query, key, value = maps.permute(3, 0, 4, 1, 2).contiguous()
         one, other = scaled_dot_product_attention(query, key, value, real[:, None, None]).unbind(1)
-        return _maximum(one * other, real)
+        return maximum(one * other, real)
 
 
 ENCODERS = {"bigru": BiGRUEncoder, "cnn": CNNEncoder, "can": CANEncoder}
 
 
-def _maximum(features: Tensor, real: Tensor) -> Tensor:
+def maximum(features: Tensor, real: Tensor) -> Tensor:
     return features.masked_fill(~real[..., None], -torch.inf).max(1).values

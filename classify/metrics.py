@@ -7,7 +7,7 @@ from statistics import fmean
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from classify.settings import Metric
-from corpora.emotions import in_order
+from corpora.emotions import OTHER, in_order
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class ClassScore:
 @dataclass(frozen=True)
 class Agreement:
     accuracy: float
+    micro_f1: float
+    """Over all emotions but `other`, as is the custom where most texts are neutral."""
     classes: dict[str, ClassScore]
 
     @property
@@ -40,9 +42,11 @@ class Agreement:
     def figures(self) -> dict[Metric, float]:
         return {
             "accuracy": self.accuracy,
+            "mean-precision": fmean(score.precision for score in self.classes.values()),
             "mean-recall": self.mean_recall,
             "macro-f1": self.macro_f1,
             "weighted-f1": self.weighted_f1,
+            "micro-f1": self.micro_f1,
         }
 
     @property
@@ -60,4 +64,6 @@ def agreement(given: Sequence[str | None], predicted: Sequence[str]) -> Agreemen
         name: ClassScore(float(precision), float(recall), float(f1), int(count))
         for name, precision, recall, f1, count in zip(names, *columns, strict=True)
     }
-    return Agreement(float(accuracy_score(gold, guesses)), classes)
+    hits = sum(truth == guess != OTHER for truth, guess in scored)
+    emotional = sum(name != OTHER for name in (*gold, *guesses))
+    return Agreement(float(accuracy_score(gold, guesses)), 2 * hits / max(emotional, 1), classes)

@@ -14,7 +14,7 @@ from torch.nn.functional import normalize
 from classify.calibration import best_temperature
 from classify.classifier import Classifier
 from classify.metrics import Agreement, agreement
-from classify.network import DialogueNetwork
+from classify.network import Network
 from corpora.batches import Indices, shuffled_batches
 from corpora.records import Dialogue
 from runtime.device import device_of
@@ -47,7 +47,7 @@ def train_classifier(
 
 class LabelledDialogues:
     def __init__(self, model: Classifier, dialogues: Sequence[Dialogue]) -> None:
-        self._model = model
+        self.model = model
         self.encoded = model.encode([turn.text for turn in turns] for turns in dialogues)
         utterances = [turn for turns in dialogues for turn in turns]
         self.emotions = [turn.emotion for turn in utterances]
@@ -59,13 +59,13 @@ class LabelledDialogues:
         )
 
     def score(self) -> Agreement:
-        predicted = self._model.probabilities(self.encoded).argmax(1).tolist()
-        return agreement(self.emotions, [self._model.emotions[index] for index in predicted])
+        predicted = self.model.probabilities(self.encoded).argmax(1).tolist()
+        return agreement(self.emotions, [self.model.emotions[index] for index in predicted])
 
     def predictions(self) -> tuple[Tensor, Tensor]:
         """Probabilities and labels, for the utterances with a label that the model knows."""
         known = self.targets.any(1)
-        return self._model.probabilities(self.encoded)[known], self.targets[known].argmax(1)
+        return self.model.probabilities(self.encoded)[known], self.targets[known].argmax(1)
 
 
 class ClassifierTask:
@@ -87,7 +87,7 @@ class ClassifierTask:
         size = max(round(settings.batch_size / train.sizes.mean()), 1)
         return shuffled_batches(np.arange(len(train.sizes)), train.widths, size, rng)
 
-    def loss(self, network: DialogueNetwork, rows: Indices) -> Tensor:
+    def loss(self, network: Network, rows: Indices) -> Tensor:
         """Weighted cross-entropy, and the same again with the vectors moved to raise it most.
 
         The second pass (Miyato et al., 2017) is not in AGHMN's paper. Nor is the pull between the
@@ -97,22 +97,25 @@ class ClassifierTask:
         utterances, tokens, turns = self._train.batch(rows, device)
         weighted = (self._targets[utterances] * self._class_weights).to(device)
 
-        def read(nudge: Tensor | float = 0.0) -> Tensor:
-            return network(tokens, turns, nudge).float().log_softmax(1)
-
-        def error(log_probabilities: Tensor) -> Tensor:
-            return -(weighted * log_probabilities).sum() / weighted.sum()
+        def read(nudge: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
+            """The log probabilities, and their loss."""
+            readings = network.read(tokens, turns, nudge)
+            scores = network.logits(readings).float().log_softmax(1)
+            costs = -scores
+            if network.anchors:
+                costs = costs + network.anchors(readings, scores)
+            return scores, (weighted * costs).sum() / weighted.sum()
 
         if not self.model.settings.adversarial:
-            return error(read())
+            return read()[1]
 
         probe = embedding.weight.new_zeros(*tokens.shape, embedding.embedding_dim).requires_grad_()
-        plain = read(probe)
-        (slope,) = torch.autograd.grad(error(plain), probe, retain_graph=True)
+        plain, error = read(probe)
+        (slope,) = torch.autograd.grad(error, probe, retain_graph=True)
         reach = self.model.settings.adversarial * embedding(tokens).detach().norm(dim=2).mean()
-        moved = read(reach * normalize(slope.flatten(1)).view_as(slope))
+        moved, moved_error = read(reach * normalize(slope.flatten(1)).view_as(slope))
         disagreement = ((plain.exp() - moved.exp()) * (plain - moved)).sum(1).mean()
-        return error(plain) + error(moved) + _AGREEMENT * disagreement
+        return error + moved_error + _AGREEMENT * disagreement
 
     def review(self) -> Review:
         figures = self._dev.score().figures

@@ -1,23 +1,16 @@
-"""Corpora by name. Their files are fetched by URL and checked against a SHA-256."""
+"""Corpora by name."""
 
-import csv
-import hashlib
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zipfile import BadZipFile, ZipFile
 
 from corpora import published, published_dialogues, published_sentences
+from corpora.downloads import fetch
 from corpora.errors import InputError
-from corpora.files import write_bytes
 from corpora.readers import read_pairs, read_records, read_utterances
 from corpora.records import Pair, Utterance
 from corpora.starter import starter_pairs
-
-DOWNLOADS = Path(__file__).with_name("downloads.tsv")
 
 _UNSTATED = "none stated"
 
@@ -27,52 +20,6 @@ class Corpus:
     about: str
     terms: str
     read: Callable[[], Iterable[Pair] | Iterable[Utterance]]
-
-
-def data_folder() -> Path:
-    import pooch
-
-    return Path(os.environ.get("EMOREPLY_DATA") or pooch.os_cache("emoreply")).expanduser()
-
-
-def fetch(folder: str) -> Path:
-    """A published folder's place on disk, once all its files are there and match their hashes."""
-    import pooch
-
-    with DOWNLOADS.open(encoding="utf-8") as stream:
-        files = [row for row in csv.DictReader(stream, delimiter="\t") if row["folder"] == folder]
-    local = data_folder() / folder
-    with TemporaryDirectory() as scratch:  # an archive lands there once for all its members
-        for file in files:
-            path = local / file["name"]
-            if not path.exists():
-                _download(file, path, scratch)
-            elif pooch.file_hash(str(path)) != file["sha256"]:  # it may be the user's own work
-                raise InputError(f"{path} is not the published file; move it away to fetch that")
-    return local
-
-
-def _download(file: dict[str, str], path: Path, scratch: str) -> None:
-    import pooch
-
-    member = file.get("member")
-    try:
-        fetched = pooch.retrieve(file["url"], None if member else file["sha256"], path=scratch)
-        if member:
-            with ZipFile(fetched) as archive:
-                content = archive.read(member)
-        else:
-            content = Path(fetched).read_bytes()
-        if hashlib.sha256(content).hexdigest() != file["sha256"]:
-            raise ValueError
-    except (OSError, ValueError, KeyError, BadZipFile) as error:
-        cause = "wrong SHA-256" if type(error) is ValueError else type(error).__name__
-        what = f"{member} from {file['url']}" if member else file["url"]
-        raise InputError(
-            f"could not fetch {what} ({cause}); save it as {path}, "
-            "or point EMOREPLY_DATA at a folder that has it"
-        ) from None
-    write_bytes(path, content)
 
 
 def _pairs(
@@ -141,10 +88,30 @@ CATALOGUE = {
         _UNSTATED,
         lambda: published_dialogues.mpdd(fetch("zh-emotion/mpdd")),
     ),
+    "cped": Corpus(
+        "Chinese TV dialogues in 13 emotions, labelled by people",
+        "Apache-2.0",
+        lambda: published_dialogues.cped(fetch("zh-emotion/cped")),
+    ),
     "meld": Corpus(
         "English TV dialogues in seven emotions, labelled by people",
         "GPL-3.0",
         lambda: published_dialogues.meld(fetch("en-emotion/meld")),
+    ),
+    "emorynlp": Corpus(
+        "English TV scenes in seven emotions, labelled by people",
+        "Apache-2.0",
+        lambda: published_dialogues.emorynlp(fetch("en-emotion/emorynlp")),
+    ),
+    "dailydialog": Corpus(
+        "English everyday dialogues in seven emotions, labelled by people",
+        "CC BY-NC-SA",
+        lambda: published_dialogues.dailydialog(fetch("en-emotion/dailydialog")),
+    ),
+    "goemotions": Corpus(
+        "English Reddit comments with one of 27 emotions, labelled by people",
+        "Apache-2.0",
+        lambda: published_sentences.goemotions(fetch("en-emotion/goemotions")),
     ),
     "friends": _emotionlines("friends", "English TV dialogues"),
     "emotionpush": _emotionlines("emotionpush", "English private chats"),

@@ -35,6 +35,11 @@ def normalise(text: str) -> str:
     return text
 
 
+def normalise_chinese(text: str) -> str:
+    """`normalise` for a text with Chinese in it. Any other keeps its capitals and spaces."""
+    return normalise(text) if _HAN.search(text) else " ".join(_INVISIBLE.sub("", text).split())
+
+
 def letters(text: str) -> str:
     """The text without punctuation, symbols or spaces."""
     return "".join(filter(str.isalnum, text))

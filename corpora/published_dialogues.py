@@ -10,14 +10,48 @@ from corpora.emotions import parse_label
 from corpora.records import SPLITS, Utterance
 
 _SCORED_IN_EMOTIONLINES = ("anger", "joy", "sadness", "neutral")
+_DAILYDIALOG = ("other", "anger", "disgust", "fear", "happiness", "sadness", "surprise")
+_CPED_DEV_EVERY = 8
+
+
+def _rows(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        yield from csv.DictReader(stream)
 
 
 def meld(folder: Path) -> Iterator[Utterance]:
     for split in SPLITS:
-        with (folder / f"{split}_sent_emo.csv").open(encoding="utf-8", newline="") as stream:
-            for row in csv.DictReader(stream):
-                dialogue = f"{split}-{row['Dialogue_ID']}"  # the ids restart in each split
-                yield Utterance(row["Utterance"], parse_label(row["Emotion"]), dialogue, split)
+        for row in _rows(folder / f"{split}_sent_emo.csv"):
+            dialogue = f"{split}-{row['Dialogue_ID']}"  # the ids restart in each split
+            yield Utterance(row["Utterance"], parse_label(row["Emotion"]), dialogue, split)
+
+
+def emorynlp(folder: Path) -> Iterator[Utterance]:
+    for split in SPLITS:
+        for row in _rows(folder / f"emorynlp_{split}_final.csv"):
+            scene = "{Season}-{Episode}-{Scene_ID}".format_map(row)
+            yield Utterance(row["Utterance"], parse_label(row["Emotion"]), scene, split)
+
+
+def dailydialog(folder: Path) -> Iterator[Utterance]:
+    for split, name in zip(SPLITS, ("train", "validation", "test"), strict=True):
+        texts, labels = (
+            (folder / f"dialogues_{kind}{name}.txt").read_text(encoding="utf-8").strip().split("\n")
+            for kind in ("", "emotion_")
+        )
+        for number, (line, ids) in enumerate(zip(texts, labels, strict=True)):
+            for text, index in zip(line.split("__eou__")[:-1], ids.split(), strict=True):
+                yield Utterance(text.strip(), _DAILYDIALOG[int(index)], f"{split}-{number}", split)
+
+
+def cped(folder: Path) -> Iterator[Utterance]:
+    """The published training split is out of reach, so `valid` is divided into train and dev."""
+    for name in ("valid", "test"):
+        for row in _rows(folder / f"{name}_split.csv"):
+            dialogue = row["Dialogue_ID"]  # the show's number, and the dialogue's within it
+            ours = "train" if int(dialogue.partition("_")[2]) % _CPED_DEV_EVERY else "dev"
+            split = ours if name == "valid" else name
+            yield Utterance(row["Utterance"], parse_label(row["Emotion"]), dialogue, split)
 
 
 def emotionlines(folder: Path, *, part: str) -> Iterator[Utterance]:

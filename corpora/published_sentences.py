@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from corpora.emotions import parse_label
-from corpora.records import Utterance
+from corpora.records import SPLITS, Utterance
 
 _MISSPELT = {"nono": "none", "neural": "neutral"}
 
@@ -32,6 +32,16 @@ def ewect(folder: Path) -> Iterator[Utterance]:
     for split, name in (("dev", "eval"), ("test", "test")):
         for row in json.loads((folder / f"usual_{name}_labeled.txt").read_bytes()):
             yield _labelled(row["content"], row["label"], split)
+
+
+def goemotions(folder: Path) -> Iterator[Utterance]:
+    """The comments with one label that is not neutral, as is the custom for 27 classes."""
+    names = (folder / "emotions.txt").read_text(encoding="utf-8").split()
+    for split in SPLITS:
+        with (folder / f"{split}.tsv").open(encoding="utf-8", newline="") as stream:
+            for text, ids, _ in csv.reader(stream, delimiter="\t"):
+                if "," not in ids and names[int(ids)] != "neutral":
+                    yield _labelled(text, names[int(ids)], split)
 
 
 def ocemotion(folder: Path) -> Iterator[Utterance]:

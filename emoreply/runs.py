@@ -7,9 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from corpora.catalogue import CATALOGUE
 from corpora.errors import InputError
-from corpora.files import STANDARD_STREAM, write_json
+from corpora.files import write_json
 from runtime.settings import ModelSettings, TrainingSettings, flag
 
 RECORD = "run.json"
@@ -38,7 +37,11 @@ class RunOptions:
             raise InputError(f"--resume needs --out to name a run's folder, with its {RECORD}")
         try:
             record = json.loads((self.out / RECORD).read_bytes())
-            sources: dict[str, Any] = {name: tuple(record[name]) for name in self._sources}
+            sources: dict[str, Any] = {
+                name: tuple(value) if isinstance(value, list) else value
+                for name, value in record.items()
+                if name in self._sources
+            }
             return type(self)(
                 **sources,
                 model=type(self.model)(**record["model"]),
@@ -63,7 +66,7 @@ class RunOptions:
     def begin(self) -> Path:
         """Make the run's folder, and record these options in it."""
         folder = self.out or _new_folder()
-        sources = {name: list(map(_from_anywhere, getattr(self, name))) for name in self._sources}
+        sources = {name: _from_anywhere(getattr(self, name)) for name in self._sources}
         settings = {"model": asdict(self.model), "training": asdict(self.training)}
         write_json(folder / RECORD, sources | settings)
         return folder
@@ -76,8 +79,11 @@ def refuse_changes(before: Any, after: Any, what: str, free: tuple[str, ...] = (
             raise InputError(f"{flag(field.name)} is {value} in {what}, and cannot change")
 
 
-def _from_anywhere(source: str) -> str:
-    return source if source in (*CATALOGUE, STANDARD_STREAM) else str(Path(source).resolve())
+def _from_anywhere(source: Any) -> Any:
+    """A source, or several, with each file by its full path."""
+    if isinstance(source, tuple):
+        return list(map(_from_anywhere, source))
+    return str(Path(source).resolve()) if source and Path(source).is_file() else source
 
 
 def _new_folder() -> Path:

@@ -6,8 +6,9 @@ from statistics import median
 
 from tyro.conf import Positional
 
-from corpora.catalogue import CATALOGUE, data_folder, load_records
+from corpora.catalogue import CATALOGUE, load_records
 from corpora.cleaning import clean_pairs, describe_skipped
+from corpora.downloads import data_folder
 from corpora.errors import InputError
 from corpora.files import writing
 from corpora.normalise import normalise

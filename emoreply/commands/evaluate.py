@@ -9,6 +9,7 @@ from tyro.conf import Positional
 from corpora.catalogue import load_pairs
 from corpora.errors import InputError
 from corpora.writers import write_json_lines
+from emoreply import bundled
 from emoreply.flags import parse
 from emoreply.tables import print_evaluation
 from runtime.console import printable
@@ -22,6 +23,8 @@ class Options:
     """Files of posts, replies and the emotions asked for. Each is compared with the first."""
     references: str | None = None
     """For BLEU: a file of pairs, or a corpus's name, such as ecg-rated."""
+    judge: str = bundled.NAME
+    """A classifier's folder, to judge the emotions."""
     json: bool = False
     """Print a JSON object for each file, in place of its table."""
 
@@ -36,7 +39,8 @@ def main(flags: Sequence[str]) -> None:
     from gen.evaluation.references import References
     from gen.evaluation.scores import MarkedReplies
 
-    scorers, by_post = load_scorers(), References(references)
+    scorers = load_scorers(judge=bundled.resolve(options.judge, bundled.JUDGE))
+    by_post = References(references)
     marked = {name: MarkedReplies(replies, scorers) for name, replies in systems.items()}
     first = options.replies[0]
     for name, replies in marked.items():

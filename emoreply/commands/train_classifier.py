@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from classify.settings import ARCHITECTURES, Architecture, ClassifierSettings, for_fine_tuning
+from corpora.conceptnet import EXTRACTS
 from corpora.errors import InputError
-from emoreply.classifier_data import labelled_splits, teacher_verdicts, unlabelled_texts
+from corpora.lexicons import LEXICONS
 from emoreply.flags import parse
 from emoreply.runs import RunOptions
-from emoreply.tables import print_agreement
 from runtime.console import say
 from runtime.settings import TrainingSettings, flag
 
@@ -23,7 +23,7 @@ class Options(RunOptions):
     The defaults shown are those of --arch aghmn.
     """
 
-    _sources = ("data", "distil")
+    _sources = ("data", "distil", "vectors", "unlabelled", "knowledge", "lexicon", "families")
 
     arch: Architecture | None = None
     """Settings to start from. Other flags override them."""
@@ -33,6 +33,12 @@ class Options(RunOptions):
     """Start token vectors from a GloVe or word2vec file, or a pretrained model's table."""
     unlabelled: tuple[str, ...] = ()
     """More texts or pairs, such as `weibo`, to learn the first token vectors from."""
+    knowledge: tuple[str, ...] = EXTRACTS
+    """KET's concepts: ConceptNet's dump, files of triples, these extracts, or `none`."""
+    lexicon: tuple[str, ...] = LEXICONS
+    """KET's valence and arousal: files such as NRC VAD, or these lexicons."""
+    families: str | None = None
+    """For --metric-learning: a JSON file of each family's emotions. By default, sentiments."""
     model: ClassifierSettings = ARCHITECTURES["aghmn"][0]
     training: TrainingSettings = ARCHITECTURES["aghmn"][1]
 
@@ -43,26 +49,9 @@ def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "train-classifier", defaults=defaults)
     _refuse_idle_flags(options, defaults)
     options.check()
-    splits = labelled_splits(options.data)
-    train = splits.train + teacher_verdicts(options.distil, splits)
-    import torch
+    from emoreply.train_classifier import run_classifier
 
-    from classify.classifier import Classifier
-    from classify.training import LabelledDialogues, train_classifier
-
-    torch.manual_seed(options.training.seed)
-    if options.resume and options.out:
-        model = Classifier.load_untrained(options.out)
-    else:
-        more = unlabelled_texts(options.unlabelled, splits)
-        model = Classifier.untrained(options.model, train, unlabelled=more, vectors=options.vectors)
-    if model.settings.context != options.model.context:
-        say("There are no dialogues to learn from, so the model reads each text alone.")
-    folder = options.begin()
-    train_classifier(model, train, splits.dev, options.training, folder)
-    if splits.test:
-        print("Test split")
-        print_agreement(LabelledDialogues(model, splits.test).score())
+    folder = run_classifier(options)
     say(f"Use it:  emoreply classify FILE --model {folder}")
 
 
@@ -83,14 +72,17 @@ def _defaults(given: Options) -> Options:
 
 
 def _refuse_idle_flags(options: Options, defaults: Options) -> None:
-    idle: tuple[str, ...]
-    if options.model.pretrained:
-        cause, idle = "a pretrained encoder", ("vectors", "unlabelled", *_FOR_OWN_TOKENS)
-    elif options.vectors:
-        cause, idle = "--vectors", ("unlabelled", "tuned_layers")
-    else:
-        cause, idle = f"--encoder {options.model.encoder}", ("tuned_layers",)
+    model, encoder = options.model, f"--encoder {options.model.encoder}"
+    idle = [
+        (model.pretrained, "a pretrained encoder", ("vectors", "unlabelled", *_FOR_OWN_TOKENS)),
+        (not model.pretrained, encoder, ("tuned_layers",)),
+        (options.vectors, "--vectors", ("unlabelled",)),
+        (model.encoder != "ket", encoder, ("knowledge", "lexicon")),
+        (options.knowledge == ("none",), "--knowledge none", ("lexicon",)),
+        (model.metric_learning == "none", "--metric-learning none", ("families",)),
+    ]
     given, usual = (vars(each) | vars(each.model) for each in (options, defaults))
-    for name in idle:
-        if given[name] != usual[name]:
-            raise InputError(f"{cause} leaves {flag(name)} nothing to do")
+    for applies, cause, names in idle:
+        for name in names:
+            if applies and given[name] != usual[name]:
+                raise InputError(f"{cause} leaves {flag(name)} nothing to do")

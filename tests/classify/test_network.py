@@ -15,7 +15,7 @@ from corpora.batches import Sequences
 
 WINDOW = 3
 TINY = ClassifierSettings(embedding_size=4, hidden_size=5, window=WINDOW)
-CONTEXTS = get_args(ContextName)
+CONTEXTS = [name for name in get_args(ContextName) if name != "ket"]
 
 utterances = st.lists(st.integers(3, 11), min_size=1, max_size=6)
 dialogues = st.lists(utterances, min_size=1, max_size=6)

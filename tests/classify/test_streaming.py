@@ -18,7 +18,9 @@ def classifier(context):
     return Classifier.untrained(settings, [dialogue])
 
 
-@pytest.mark.parametrize("context", [c for c in get_args(ContextName) if "bigru" not in c])
+@pytest.mark.parametrize(
+    "context", [c for c in get_args(ContextName) if c[:3] not in ("big", "ket")]
+)
 def test_a_stream_gives_the_batch_result(context):
     model = classifier(context)
     hear = model.stream()

@@ -31,10 +31,14 @@ def test_it_learns_the_words_that_show_an_emotion(toy_pairs, tmp_path, changes):
     assert Classifier.stored_settings(tmp_path).context == "none"  # none could be learned
 
 
-@pytest.mark.parametrize("context", ["unif-agru", "bigrua"])
-def test_it_learns_an_emotion_that_only_the_turn_before_shows(toy_pairs, tmp_path, context):
+@pytest.mark.parametrize(
+    ("encoder", "context"), [("bigru", "unif-agru"), ("bigru", "bigrua"), ("ket", "ket")]
+)
+def test_it_learns_an_emotion_that_only_the_turn_before_shows(
+    toy_pairs, tmp_path, encoder, context
+):
     dialogues = [[Utterance(p.post + p.reply), Utterance("是啊", p.emotion)] for p in toy_pairs]
-    assert accuracy_after_training(dialogues, tmp_path, context=context) == 1
+    assert accuracy_after_training(dialogues, tmp_path, encoder=encoder, context=context) == 1
 
 
 def test_a_student_learns_its_teachers_doubt(tmp_path):
@@ -56,6 +60,11 @@ def test_the_saved_probabilities_are_calibrated_on_dev(tmp_path):
     )
     verdicts = Classifier.load(tmp_path).classify(["猫", "狗"])
     assert [v.probabilities["like"] for v in verdicts] == pytest.approx([0.8, 0.2], abs=0.05)
+
+
+def test_micro_f1_leaves_out_other():
+    score = agreement(["other", "other", "like", "anger"], ["other", "like", "like", "other"])
+    assert score.micro_f1 == 0.5
 
 
 def test_agreement_scores_only_what_has_a_label():

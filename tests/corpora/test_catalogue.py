@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from corpora import catalogue, published
+from corpora import downloads, published
 from corpora.catalogue import load_pairs, load_utterances
 from corpora.errors import InputError
 from corpora.records import Pair
@@ -24,12 +24,12 @@ def served(tmp_path, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}/dev.txt"
-    downloads = tmp_path / "downloads.tsv"
-    downloads.write_text(
+    listing = tmp_path / "downloads.tsv"
+    listing.write_text(
         "folder\tname\tsha256\turl\n"
         f"zh-pairs/guyu\tdev.txt\t{hashlib.sha256(CONTENT).hexdigest()}\t{url}\n"
     )
-    monkeypatch.setattr(catalogue, "DOWNLOADS", downloads)
+    monkeypatch.setattr("corpora.downloads.DOWNLOADS", listing)
     monkeypatch.setenv("EMOREPLY_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield file
@@ -47,15 +47,15 @@ def test_an_altered_download_is_refused_and_not_kept(served):
     served.write_bytes(CONTENT[:-4])
     with pytest.raises(InputError, match="wrong SHA-256"):
         load_pairs("guyu")
-    assert not list(catalogue.data_folder().rglob("*.txt"))
+    assert not list(downloads.data_folder().rglob("*.txt"))
 
 
 @pytest.mark.parametrize("altered", [False, True])
 def test_a_member_of_an_archive_is_checked_by_its_own_hash(served, altered):
     with ZipFile(served, "w") as archive:
         archive.writestr("inner.txt", CONTENT + b"!" * altered)
-    header, row = catalogue.DOWNLOADS.read_text().splitlines()
-    catalogue.DOWNLOADS.write_text(f"{header}\tmember\n{row}\tinner.txt\n")
+    header, row = downloads.DOWNLOADS.read_text().splitlines()
+    downloads.DOWNLOADS.write_text(f"{header}\tmember\n{row}\tinner.txt\n")
     with pytest.raises(InputError, match="wrong SHA-256") if altered else nullcontext():
         assert load_pairs("guyu") == [Pair("下雨了", "带伞")]
 
@@ -67,7 +67,7 @@ def test_a_failed_download_names_the_place_for_the_file(served):
 
 
 def test_a_changed_local_file_is_neither_used_nor_overwritten(served):
-    local = catalogue.fetch("zh-pairs/guyu") / "dev.txt"
+    local = downloads.fetch("zh-pairs/guyu") / "dev.txt"
     local.write_text("mine\tmine")
     with pytest.raises(InputError, match="not the published file"):
         load_pairs("guyu")

@@ -1,0 +1,63 @@
+"""Words' valence and arousal, from NRC VAD, Warriner's norms, CVAW, or a table like them."""
+
+import csv
+from typing import NamedTuple
+
+from corpora.conceptnet import spelling
+from corpora.downloads import fetch_files
+from corpora.errors import InputError, located
+from corpora.files import numbered_lines, read_text
+
+LEXICONS = ("warriner", "cvaw")
+
+_HEADINGS = (
+    ("word", "term"),
+    ("valence", "v", "valence_mean", "v.mean.sum"),
+    ("arousal", "a", "arousal_mean", "a.mean.sum"),
+)
+
+
+class Feeling(NamedTuple):
+    """Both from 0 to 1."""
+
+    valence: float
+    arousal: float
+
+
+def read_lexicon(source: str) -> dict[str, Feeling]:
+    """A file, or one of the `LEXICONS`. Its scale is 0 to 1, -1 to 1, or 1 to 9."""
+    path = fetch_files(f"knowledge/{source}")[0] if source in LEXICONS else source
+    with located(source):
+        ratings = _ratings(numbered_lines(read_text(path)))
+        numbers = [number for pair in ratings.values() for number in pair]
+        for low, high in ((0, 1), (-1, 1), (1, 9)):
+            if numbers and all(low <= number <= high for number in numbers):
+                return {
+                    word: Feeling(*((number - low) / (high - low) for number in pair))
+                    for word, pair in ratings.items()
+                }
+        raise InputError("we read ratings from 0 to 1, from -1 to 1, or from 1 to 9")
+
+
+def _ratings(lines: list[tuple[int, str]]) -> dict[str, tuple[float, float]]:
+    separator = max("\t,;", key=lines[0][1].count)
+    rows = [
+        (
+            number,
+            line.split("\t")
+            if separator == "\t"
+            else next(csv.reader([line], delimiter=separator)),
+        )
+        for number, line in lines
+    ]
+    headings = [cell.strip().lower() for cell in rows[0][1]]
+    named = [headings.index(name) for names in _HEADINGS for name in names if name in headings]
+    headed = len(named) == len(_HEADINGS)
+    word, valence, arousal = named if headed else range(3)
+    ratings = {}
+    for number, cells in rows[headed:]:
+        try:
+            ratings[spelling(cells[word])] = float(cells[valence]), float(cells[arousal])
+        except (ValueError, IndexError):
+            raise InputError(f"line {number} is not a word, its valence and its arousal") from None
+    return ratings

@@ -1,0 +1,76 @@
+"""A classifier's run from end to end: read, split, prepare the model, train, and score it."""
+
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import torch
+
+from classify.classifier import Classifier
+from classify.ket import KET
+from classify.space import PICTURE, Space
+from classify.training import LabelledDialogues, train_classifier
+from corpora.conceptnet import read_edges
+from corpora.errors import InputError
+from corpora.families import families_of
+from corpora.knowledge import Knowledge
+from corpora.lexicons import read_lexicon
+from corpora.records import Dialogue
+from corpora.splits import Splits
+from emoreply.classifier_data import labelled_splits, teacher_verdicts, unlabelled_texts
+from emoreply.tables import print_agreement
+from runtime.console import say
+
+if TYPE_CHECKING:
+    from emoreply.commands.train_classifier import Options
+
+
+def run_classifier(options: "Options") -> Path:
+    splits = labelled_splits(options.data)
+    train = splits.train + teacher_verdicts(options.distil, splits)
+    model = _starting_model(options, train, splits)
+    if model.settings.context != options.model.context:
+        say("There are no dialogues to learn from, so the model reads each text alone.")
+    families = None
+    if anchors := model.network.anchors:
+        anchors.group(families := families_of(model.emotions, options.families))
+
+    folder = options.begin()
+    train_classifier(model, train, splits.dev, options.training, folder)
+    if families:
+        space = Space.of(LabelledDialogues(model, splits.dev), families)
+        space.draw(folder / PICTURE)
+        cosines = ", ".join(f"{name} {value:.2f}" for name, value in space.kinship().items())
+        say(f"Mean cosine between emotions on dev: {cosines}. See {folder / PICTURE}")
+    if splits.test:
+        print("Test split")
+        print_agreement(LabelledDialogues(model, splits.test).score())
+    return folder
+
+
+def _starting_model(
+    options: "Options", train: list[Dialogue], splits: Splits[Dialogue]
+) -> Classifier:
+    torch.manual_seed(options.training.seed)
+    if options.resume and options.out:
+        return Classifier.load_untrained(options.out)
+    more = unlabelled_texts(options.unlabelled, splits)
+    model = Classifier.untrained(options.model, train, unlabelled=more, vectors=options.vectors)
+    if isinstance(model.network, KET) and options.knowledge != ("none",):
+        model.network.graph.know(_knowledge(options, model.vocabularies["text"].spellings))
+    return model
+
+
+def _knowledge(options: "Options", tokens: list[str]) -> Knowledge:
+    feelings = {word: f for name in options.lexicon for word, f in read_lexicon(name).items()}
+    edges = chain.from_iterable(map(read_edges, options.knowledge))
+    knowledge = Knowledge.gather(tokens, edges, feelings)
+    linked = knowledge.words[knowledge.words != knowledge.concepts]
+    if not len(linked):
+        raise InputError("no edge joins two training words; name other --knowledge, or none")
+    rated = sum(token in feelings for token in tokens)
+    say(
+        f"Of {len(tokens):,} tokens, {len(set(linked)):,} have {len(linked):,} edges "
+        f"to concepts, and the lexicon rates {rated:,}."
+    )
+    return knowledge
