@@ -1,8 +1,6 @@
-"""The same as `emoreply train`. Without arguments, the quick start."""
+"""The same as `emoreply train`. With no flags, the quick start."""
 
-import sys
-
-from emoreply.cli import main
+from emoreply.cli import run
 
 if __name__ == "__main__":
-    sys.exit(main(["train", *sys.argv[1:]]))
+    run("train")

@@ -2,6 +2,7 @@
 
 The paper weighs a turn's concepts, and reads the turn, afresh for each of the six responses that
 have it as context. We do so once, in the context in which it was spoken: half the work.
+Layers normalise their input and not their output, which needs no warm-up.
 
 Shapes: N utterances, T tokens, P real tokens in all, L tokens of context, E embedding and
 H hidden width.
@@ -34,7 +35,7 @@ class KET(Network):
         self.enrich = nn.Linear(2 * settings.embedding_size, size)
         self.positions = nn.Parameter(torch.randn(settings.max_length + 1, size) * 0.02)
         self.encoder, self.decoder = (
-            layer(size, KET_HEADS, size, dropout=0, batch_first=True)
+            layer(size, KET_HEADS, size, dropout=0, batch_first=True, norm_first=True)
             for layer in (nn.TransformerEncoderLayer, nn.TransformerDecoderLayer)
         )
         self.silence = nn.Parameter(torch.zeros(1, size))  # all that a first turn attends to

@@ -19,6 +19,7 @@ from corpora.errors import InputError
 from corpora.vocabulary import PAD, UNK
 
 _GROUP = 32  # rows
+_TRANSFORMER_GROUP = 16
 
 
 class Network(nn.Module, ABC):
@@ -98,16 +99,17 @@ class DialogueNetwork(Network):
         def encode(rows: Tensor, width: int) -> Tensor:
             return self.encoder(self.dropout(vectors[rows, :width]), real[rows, :width])
 
-        return by_length(encode, real.sum(1))
+        size = _TRANSFORMER_GROUP if self.settings.pretrained else _GROUP
+        return by_length(encode, real.sum(1), size)
 
 
-def by_length(read: Callable[[Tensor, int], Tensor], lengths: Tensor) -> Tensor:
+def by_length(read: Callable[[Tensor, int], Tensor], lengths: Tensor, size: int = _GROUP) -> Tensor:
     """`read(rows, longest of them)` for all rows, in their order.
 
     A dialogue mixes short and long turns. Reading like with like saves most of the padding.
     """
     lengths, order = lengths.sort()
-    size = _GROUP if 2 * lengths.sum() < len(lengths) * lengths[-1] else len(lengths)
+    size = size if 3 * lengths.sum() < 2 * len(lengths) * lengths[-1] else len(lengths)
     groups = zip(order.split(size), lengths.split(size), strict=True)
     return torch.cat([read(rows, int(widths[-1])) for rows, widths in groups])[order.argsort()]
 

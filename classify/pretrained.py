@@ -23,6 +23,13 @@ FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
 
 _PIECES = "pieces.json"
 _ARCHITECTURE = "encoder.json"
+# transformers takes orders from other keys, such as which code computes attention.
+_SHAPE_KEYS = (
+    "model_type", "vocab_size", "max_position_embeddings", "pad_token_id", "type_vocab_size",
+    "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size", "hidden_act",
+    "layer_norm_eps", "position_embedding_type",
+    "dim", "n_layers", "n_heads", "hidden_dim", "activation",  # DistilBERT's names
+)  # fmt: skip
 _PACE = 0.05  # of the learning rate: 0.001 for the new layers is then BERT's usual 0.00005
 
 
@@ -63,8 +70,7 @@ class Pieces(Tokenizer):
             raise ValueError(error) from None
         self._pieces.no_padding()
         self._pieces.no_truncation()
-        # transformers takes orders from some private keys, such as which code computes attention.
-        self.architecture = {k: v for k, v in architecture.items() if not k.startswith("_")}
+        self.architecture = {key: architecture[key] for key in _SHAPE_KEYS if key in architecture}
 
     @classmethod
     def load(cls, folder: Path) -> Self:

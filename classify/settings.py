@@ -53,8 +53,11 @@ class ClassifierSettings(ModelSettings):
         check_range(self, "adversarial", "tuned_layers", least=0)
         if self.context != "none" and (self.context == "ket") != (self.encoder == "ket"):
             raise InputError("KET's encoder and context go only with each other; use --arch ket")
-        if self.encoder == "ket" and self.hidden_size % KET_HEADS:
-            raise InputError(f"KET needs a --hidden-size that its {KET_HEADS} heads divide")
+        if self.encoder == "ket":
+            check_range(self, "window", least=1, below=21)  # attention costs their product squared
+            check_range(self, "max_length", least=1, below=201)
+            if self.hidden_size % KET_HEADS:
+                raise InputError(f"KET needs a --hidden-size that its {KET_HEADS} heads divide")
 
     @property
     def pretrained(self) -> bool:
@@ -81,7 +84,7 @@ ARCHITECTURES: dict[Architecture, tuple[ClassifierSettings, TrainingSettings]] =
             window=6,
             max_length=30,
             hidden_size=100,
-            dropout=0.3,
+            dropout=0.2,
             adversarial=0,
         ),
         TrainingSettings(learning_rate=1e-3, balance=0.25),

@@ -17,9 +17,10 @@ from classify.metrics import Agreement, agreement
 from classify.network import Network
 from corpora.batches import Indices, shuffled_batches
 from corpora.records import Dialogue
+from runtime import team
 from runtime.device import device_of
 from runtime.folder import save_weights
-from runtime.loop import Review, fit
+from runtime.loop import Review, Task, fit
 from runtime.settings import TrainingSettings
 
 _AGREEMENT = 0.7
@@ -39,6 +40,8 @@ def train_classifier(
     held_out = LabelledDialogues(model, dev)
     task = ClassifierTask(model, LabelledDialogues(model, train), held_out, settings.balance)
     fit(task, settings, folder)
+    if not team.leads():
+        return
     temperature = best_temperature(*held_out.predictions())
     for weight in model.network.head.parameters():
         weight.data /= temperature
@@ -68,7 +71,9 @@ class LabelledDialogues:
         return self.model.probabilities(self.encoded)[known], self.targets[known].argmax(1)
 
 
-class ClassifierTask:
+class ClassifierTask(Task):
+    model: Classifier
+
     def __init__(
         self, model: Classifier, train: LabelledDialogues, dev: LabelledDialogues, balance: float
     ) -> None:
@@ -116,6 +121,10 @@ class ClassifierTask:
         moved, moved_error = read(reach * normalize(slope.flatten(1)).view_as(slope))
         disagreement = ((plain.exp() - moved.exp()) * (plain - moved)).sum(1).mean()
         return error + moved_error + _AGREEMENT * disagreement
+
+    def weight(self, rows: Indices) -> float:
+        utterances, *_ = self._train.batch(rows, torch.device("cpu"))
+        return (self._targets[utterances] * self._class_weights).sum().item()
 
     def review(self) -> Review:
         figures = self._dev.score().figures

@@ -1,6 +1,6 @@
 """Corpora by name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from corpora.downloads import fetch
 from corpora.errors import InputError
 from corpora.readers import read_pairs, read_records, read_utterances
 from corpora.records import Pair, Utterance
+from corpora.sources import NO_HINTS, FileHints
 from corpora.starter import starter_pairs
 
 _UNSTATED = "none stated"
@@ -123,34 +124,45 @@ CATALOGUE = {
 }
 
 
-def load_records(source: str) -> list[Pair] | list[Utterance]:
+def load_records(source: str, hints: FileHints = NO_HINTS) -> list[Pair] | list[Utterance]:
     """Every row of a catalogue entry or a file, unfiltered."""
-    if not _in_catalogue(source):
-        return read_records(source)
+    if not in_catalogue(source):
+        return read_records(source, hints)
     return list(CATALOGUE[source].read())  # type: ignore[return-value]  # all of one kind
 
 
-def load_pairs(source: str) -> list[Pair]:
-    if not _in_catalogue(source):
-        return read_pairs(source)
+def load_pairs(source: str, hints: FileHints = NO_HINTS) -> list[Pair]:
+    return list(stream_pairs(source, hints))
+
+
+def load_utterances(
+    source: str, hints: FileHints = NO_HINTS, *, labelled: bool = False
+) -> list[Utterance]:
+    return list(stream_utterances(source, hints, labelled=labelled))
+
+
+def stream_pairs(source: str, hints: FileHints = NO_HINTS) -> Iterator[Pair]:
+    if not in_catalogue(source):
+        return read_pairs(source, hints)
     pairs = [record for record in load_records(source) if isinstance(record, Pair)]
     if not pairs:
         raise InputError(f"{source} has no replies; `emoreply data` lists the corpora of pairs")
-    return pairs
+    return iter(pairs)
 
 
-def load_utterances(source: str, *, labelled: bool = False) -> list[Utterance]:
+def stream_utterances(
+    source: str, hints: FileHints = NO_HINTS, *, labelled: bool = False
+) -> Iterator[Utterance]:
     """Texts. A catalogue entry of pairs gives each of its posts once."""
-    if not _in_catalogue(source):
-        return read_utterances(source, labelled=labelled)
+    if not in_catalogue(source):
+        return read_utterances(source, hints, labelled=labelled)
     records = load_records(source)
     posts = dict.fromkeys((r.post, r.post_emotion) for r in records if isinstance(r, Pair))
-    return [record for record in records if isinstance(record, Utterance)] or [
-        Utterance(post, emotion, line=line) for line, (post, emotion) in enumerate(posts, 1)
-    ]
+    texts = [record for record in records if isinstance(record, Utterance)]
+    return iter(texts or (Utterance(*post, line=line) for line, post in enumerate(posts, 1)))
 
 
-def _in_catalogue(source: str) -> bool:
+def in_catalogue(source: str) -> bool:
     if source in CATALOGUE and Path(source).is_file():
         raise InputError(
             f"{source} is both a corpus and a file here; write ./{source} for the file"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
+from corpora.errors import counted
 from corpora.normalise import normalise
 from corpora.records import Pair
 from corpora.splits import is_reserved
@@ -37,8 +38,4 @@ def clean_pairs(
 
 def describe_skipped(skipped: dict[str, list[Pair]]) -> list[str]:
     """A line for each reason, with where the first such rows are."""
-    report = []
-    for reason, pairs in skipped.items():
-        lines = ", ".join(str(pair.line) for pair in pairs[:3] if pair.line)
-        report.append(f"{len(pairs):,} {reason}" + (f" (first at line {lines})" if lines else ""))
-    return report
+    return [counted(reason, [pair.line for pair in pairs]) for reason, pairs in skipped.items()]

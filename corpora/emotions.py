@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from unicodedata import normalize
 
 from corpora.errors import InputError
 
@@ -22,13 +24,17 @@ EMOTIONS = tuple(_SPELLINGS)
 _NAMES = {
     spelling: name
     for number, (name, spellings) in enumerate(_SPELLINGS.items())
-    for spelling in (name, str(number), f"{number}.0", *spellings.split())
+    for spelling in (name, str(number), *spellings.split())
 }
 
 
+_ZEROS = re.compile(r"(?<=\d)(\.0+)?(e\+?0+)?$")  # as in 4.00
+_MISSING = re.compile(r"|nan|n/?a|null|#n/a|#[a-z/0]+[!?]")  # as pandas, R and Excel write it
+
+
 def _fold(label: object) -> str:
-    folded = str(label).strip().lower()
-    return _NAMES.get(folded, folded)
+    folded = normalize("NFKC", str(label)).strip().lower()
+    return _NAMES.get(_ZEROS.sub("", folded), folded)
 
 
 def is_task_emotion(label: object) -> bool:
@@ -36,12 +42,21 @@ def is_task_emotion(label: object) -> bool:
 
 
 def parse_label(label: object) -> str | None:
-    """The name for a label in a file: one of the task's, the user's own, or None if blank."""
-    name = "" if label is None else _fold(label)
-    if re.fullmatch(r"-?[\d.]+", name) or not name.isprintable():
+    """The name for a label in a file: one of the task's, the user's own, or None if missing."""
+    if isinstance(label, list | dict):
+        raise InputError("the emotion is not one label; give each record a single name or id")
+    return _parsed("" if label is None else str(label))
+
+
+@lru_cache(1000)
+def _parsed(label: str) -> str | None:
+    name = _fold(label)
+    if _MISSING.fullmatch(name):
+        return None
+    if re.fullmatch(r"-?([\d.]+(e[+-]?\d+)?|inf)", name) or not name.isprintable():
         ids = ", ".join(f"{number} {emotion}" for number, emotion in enumerate(EMOTIONS))
         raise InputError(f"{label!r} is not an emotion; use a name, or one of the ids {ids}")
-    return name or None
+    return name
 
 
 def choose_emotion(label: object, known: Sequence[str]) -> str:

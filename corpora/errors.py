@@ -1,7 +1,10 @@
-"""The one error that users are shown without a traceback."""
+"""The one error that users are shown without a traceback, and the account of skipped rows."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+
+log = logging.getLogger("emoreply")
 
 
 class InputError(Exception):
@@ -15,3 +18,14 @@ def located(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+def counted(reason: str, lines: Sequence[int | None]) -> str:
+    """How many rows there are of some kind, and where the first are."""
+    first = ", ".join(str(line) for line in lines[:3] if line)
+    return f"{len(lines):,} {reason}" + (f" (first at line {first})" if first else "")
+
+
+def report_skipped(reason: str, lines: Sequence[int | None]) -> None:
+    if lines:
+        log.warning("Skipped %s.", counted(reason, lines))

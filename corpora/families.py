@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from corpora.emotions import OTHER, parse_label
 from corpora.errors import InputError, located
-from corpora.files import read_text
+from corpora.text import read_text
 
 _SENTIMENTS = {  # GoEmotions' and CPED's own groupings, and the like for the other corpora
     "positive": "like happiness joy joyful peaceful powerful relaxed grateful positive-other "

@@ -3,43 +3,67 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 from corpora.errors import InputError
-from corpora.files import numbered_lines
-from corpora.rows import Row, column_named
+from corpora.rows import FENCE, Row, column_named
+from corpora.text import LONGEST_LINE, Text
 
-_OPENS_AS_JSON = re.compile(r'\s*(\{\s*"|\[[\s\[]*["{]|\[\s*\]\s*$)')  # unlike the post [泪]好累
+# Unlike the post [泪]好累
+_OPENS_AS_JSON = re.compile(r'(?:(?:```|//|# ).*\s+){0,10}(\{\s*"|\[[\s\[]*["{]|\[\s*\]\s*$)')
+_ARRAY_START = re.compile(r"\s*(```\w*)?\s*\[\s*")
+_AFTER_ITEM = re.compile(r"\s*(,\s*)?")
+_DECODER = json.JSONDecoder(strict=False)  # the task's file has bare newlines in its strings
 
 
-def is_json(text: str) -> bool:
-    return bool(_OPENS_AS_JSON.match(text))
+def is_json(text: Text) -> bool:
+    return bool(_OPENS_AS_JSON.match(text.opening))
 
 
-def json_rows(text: str) -> Iterator[Row]:
-    for number, item in _items(text):
+def json_rows(text: Text) -> Iterator[Row]:
+    first, _, rest = re.sub(r"^```\w*|```\s*$", "", text.opening).strip().partition("\n")
+    by_line = first.startswith(("{", '["')) or (rest and first.rstrip().endswith("]"))
+    for number, item in _lines(text) if by_line else _array(text):
         for cells in _cells(item, number):
             yield Row(number, cells)
 
 
-def _items(text: str) -> Iterator[tuple[int, Any]]:
-    first, _, rest = text.strip().partition("\n")
-    if first.startswith("{") or first.startswith('["') or (rest and first.rstrip().endswith("]")):
-        return ((number, _parse(line, number)) for number, line in numbered_lines(text))
-    return enumerate(_parse(text, 1), 1)
+def _lines(text: Text) -> Iterator[tuple[int, Any]]:
+    for number, line in text.filled_lines():
+        try:
+            if not FENCE.match(line):
+                yield number, _DECODER.decode(line)
+        except (ValueError, RecursionError) as error:
+            raise _refusal(f"line {number}", error) from None
 
 
-def _parse(text: str, first_line: int) -> Any:
-    try:
-        return json.loads(text, strict=False)  # the task's file has bare newlines in its strings
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {first_line + error.lineno - 1} is not valid JSON ({error.msg}); "
-            "we read one whole array, or one record a line"
-        ) from None
-    except RecursionError:
-        raise InputError(f"line {first_line}: the JSON is nested too deeply") from None
+def _array(text: Text) -> Iterator[tuple[int, Any]]:
+    """The items one by one. The task's file is a single line, of over 100 MB."""
+    pieces, window, place = text.pieces(), "", 0
+    for number in count(1):
+        while len(window) - place < LONGEST_LINE and (piece := next(pieces, "")):
+            window, place = window[place:] + piece, 0
+        if gap := (_AFTER_ITEM if number > 1 else _ARRAY_START).match(window, place):
+            place = gap.end()
+        if window.startswith("]", place):
+            break
+        try:
+            item, place = _DECODER.raw_decode(window, place)
+        except (ValueError, RecursionError) as error:
+            raise _refusal(f"record {number}", error) from None
+        yield number, item
+    if window[place + 1 :].strip("` \t\n") or any(map(str.strip, pieces)):
+        raise InputError("more follows the JSON array; we read one array, or one record a line")
+
+
+def _refusal(where: str, error: Exception) -> InputError:
+    if isinstance(error, RecursionError):
+        return InputError(f"{where}: the JSON is nested too deeply")
+    return InputError(
+        f"{where} is not valid JSON ({getattr(error, 'msg', 'too long a number')}); we read one "
+        f"whole array, or one record a line, of up to {LONGEST_LINE:,} characters each"
+    )
 
 
 def _cells(item: Any, number: int) -> list[dict[str, object]]:

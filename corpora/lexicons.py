@@ -1,12 +1,15 @@
 """Words' valence and arousal, from NRC VAD, Warriner's norms, CVAW, or a table like them."""
 
-import csv
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from corpora.conceptnet import spelling
+from corpora.delimited import SEPARATORS, delimited_lines
 from corpora.downloads import fetch_files
 from corpora.errors import InputError, located
-from corpora.files import numbered_lines, read_text
+from corpora.rows import Line
+from corpora.text import Text
+from corpora.unpacking import unpacked
 
 LEXICONS = ("warriner", "cvaw")
 
@@ -27,8 +30,8 @@ class Feeling(NamedTuple):
 def read_lexicon(source: str) -> dict[str, Feeling]:
     """A file, or one of the `LEXICONS`. Its scale is 0 to 1, -1 to 1, or 1 to 9."""
     path = fetch_files(f"knowledge/{source}")[0] if source in LEXICONS else source
-    with located(source):
-        ratings = _ratings(numbered_lines(read_text(path)))
+    with located(source), unpacked(path) as data:
+        ratings = _ratings(delimited_lines(Text(data), SEPARATORS, given=None))
         numbers = [number for pair in ratings.values() for number in pair]
         for low, high in ((0, 1), (-1, 1), (1, 9)):
             if numbers and all(low <= number <= high for number in numbers):
@@ -39,17 +42,8 @@ def read_lexicon(source: str) -> dict[str, Feeling]:
         raise InputError("we read ratings from 0 to 1, from -1 to 1, or from 1 to 9")
 
 
-def _ratings(lines: list[tuple[int, str]]) -> dict[str, tuple[float, float]]:
-    separator = max("\t,;", key=lines[0][1].count)
-    rows = [
-        (
-            number,
-            line.split("\t")
-            if separator == "\t"
-            else next(csv.reader([line], delimiter=separator)),
-        )
-        for number, line in lines
-    ]
+def _ratings(lines: Iterable[Line]) -> dict[str, tuple[float, float]]:
+    rows = [line for line in lines if any(line[1])] or [(1, [])]
     headings = [cell.strip().lower() for cell in rows[0][1]]
     named = [headings.index(name) for names in _HEADINGS for name in names if name in headings]
     headed = len(named) == len(_HEADINGS)

@@ -1,35 +1,38 @@
-"""The one way in for users' files: any format, as pairs or as utterances."""
+"""Users' files as pairs or as utterances, a record at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from corpora.emotions import is_task_emotion, parse_label
+from corpora.delimited import SEPARATORS, TAB
+from corpora.emotions import parse_label
 from corpora.errors import InputError, located
-from corpora.files import read_text
-from corpora.json_rows import is_json, json_rows
+from corpora.layouts import any_layout, pair_layout
 from corpora.records import SPLITS, Pair, Utterance
 from corpora.rows import Row
-from corpora.tables import SEPARATORS, TAB, Layout, table_rows
+from corpora.sources import NO_HINTS, FileHints, read_rows
 
 Record = TypeVar("Record")
 
 
-def read_pairs(source: str | Path) -> list[Pair]:
-    return _read(source, _pair, _pair_layout, SEPARATORS)
+def read_pairs(source: str | Path, hints: FileHints = NO_HINTS) -> Iterator[Pair]:
+    return _converted(source, read_rows(source, pair_layout, hints), _pair)
 
 
-def read_utterances(source: str | Path, *, labelled: bool = False) -> list[Utterance]:
+def read_utterances(
+    source: str | Path, hints: FileHints = NO_HINTS, *, labelled: bool = False
+) -> Iterator[Utterance]:
     """Texts, or the posts of a file of pairs.
 
     Unless they must be `labelled`, a comma in a file without a header is part of the text.
     """
-    return _read(source, _utterance, _any_layout, SEPARATORS if labelled else [TAB])
+    rows = read_rows(source, any_layout, hints, SEPARATORS if labelled else [TAB])
+    return _converted(source, rows, _utterance)
 
 
-def read_records(source: str | Path) -> list[Pair] | list[Utterance]:
+def read_records(source: str | Path, hints: FileHints = NO_HINTS) -> list[Pair] | list[Utterance]:
     """Pairs if the file has replies, or else utterances."""
-    records = _read(source, _pair_or_utterance, _any_layout, SEPARATORS)
+    records = list(_converted(source, read_rows(source, any_layout, hints), _pair_or_utterance))
     pairs = [record for record in records if isinstance(record, Pair)]
     utterances = [record for record in records if isinstance(record, Utterance)]
     if pairs and utterances:
@@ -37,21 +40,18 @@ def read_records(source: str | Path) -> list[Pair] | list[Utterance]:
     return pairs or utterances
 
 
-def _read(
-    source: str | Path, convert: Callable[[Row], Record], layout: Layout, separators: Sequence[str]
-) -> list[Record]:
+def _converted(
+    source: str | Path, rows: Iterable[Row], convert: Callable[[Row], Record]
+) -> Iterator[Record]:
     with located(source):
-        text = read_text(source)
-        rows = json_rows(text) if is_json(text) else table_rows(text, layout, separators=separators)
-        records = []
+        row = None
         for row in rows:
             try:
-                records.append(convert(row))
+                yield convert(row)
             except InputError as error:
                 raise InputError(f"line {row.line}: {error}") from None
-        if not records:
+        if row is None:
             raise InputError("the file holds no records")
-        return records
 
 
 def _pair(row: Row) -> Pair:
@@ -105,46 +105,4 @@ def _text(row: Row, *columns: str) -> str:
             if isinstance(cell, list | dict):
                 raise InputError(f"the {column} is not a text; give each {column} its own record")
             return "" if cell is None else str(cell)
-    raise InputError(f"there is no {columns[0]}; name a column or field {columns[0]!r}")
-
-
-def _holds_labels(table: list[list[str]], column: int) -> bool:
-    """Whether the column is mostly the task's emotions, or a few names used again and again."""
-    cells = [cells[column] for cells in table if len(cells) > column and cells[column].strip()]
-    repeated_names = all(map(str.isascii, cells)) and 2 * len(set(cells)) <= len(cells)
-    return repeated_names or 2 * sum(map(is_task_emotion, cells)) > len(cells)
-
-
-def _width(table: list[list[str]]) -> int:
-    """The usual number of columns, so that a stray separator is an error on its own line."""
-    return sorted(map(len, table))[len(table) // 2] if table else 0
-
-
-def _pair_layout(table: list[list[str]]) -> Sequence[str]:
-    match _width(table):
-        case 2 if not _holds_labels(table, 1):
-            return "post", "reply"
-        case 3 if _holds_labels(table, 2):
-            return "post", "reply", "emotion"
-        case 3 if _holds_labels(table, 1):
-            return "post", "emotion", "reply"
-        case 4 if _holds_labels(table, 1) and _holds_labels(table, 3):
-            return "post", "post_emotion", "reply", "emotion"
-    raise InputError(
-        "cannot tell which columns hold posts and replies; add a header such as post,reply,emotion"
-    )
-
-
-def _text_layout(table: list[list[str]]) -> Sequence[str] | None:
-    match _width(table):
-        case 1:
-            return ("text",)
-        case 2 if _holds_labels(table, 1):
-            return "text", "emotion"
-        case 2 if _holds_labels(table, 0):
-            return "emotion", "text"
-    return None
-
-
-def _any_layout(table: list[list[str]]) -> Sequence[str]:
-    return _text_layout(table) or _pair_layout(table)
+    raise InputError(f"there is no {columns[0]}; head a column so, or give --columns")

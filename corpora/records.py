@@ -1,6 +1,6 @@
 """The small values that pass between readers, models and scorers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -35,10 +35,10 @@ class Utterance:
 Dialogue = list[Utterance]
 
 
-def dialogues_of(utterances: Iterable[Utterance]) -> list[Dialogue]:
+def dialogues_of(utterances: Iterable[Utterance]) -> Iterator[Dialogue]:
     """Group neighbours that name the same dialogue. Any other text is a dialogue of one turn."""
-    dialogues: list[Dialogue] = []
     for (name, _), group in groupby(utterances, key=lambda turn: (turn.dialogue, turn.split)):
-        turns = list(group)
-        dialogues += [[turn] for turn in turns] if name is None else [turns]
-    return dialogues
+        if name is None:
+            yield from ([turn] for turn in group)
+        else:
+            yield list(group)

@@ -1,12 +1,21 @@
 """What every file format is reduced to: numbered rows of named cells."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+Line = tuple[int, list[str]]
+"""A table's row before its columns have names: its number and its cells."""
+
+FENCE = re.compile(r"```\w*\s*$")
+"""What a chat assistant puts around a file."""
+
 _SPELLINGS = {
-    "post": "posts question query source 原文 微博 帖子 问题",
-    "reply": "replies response res answer target 回复 回答 评论",
-    "emotion": "emotions label labels emo reply_emotion reply_label 情感 情绪 标签 回复情感",
+    "post": "posts question query source 原文 微博 帖子 问题 微博内容",
+    "reply": "replies response res answer target 回复 回答 评论 回复内容",
+    "emotion": "emotions label labels emo reply_emotion reply_label "
+    "情感 情绪 标签 回复情感 情感标签 情绪标签",
     "post_emotion": "post_label 原文情感",
     "text": "texts sentence utterance content 文本 句子 内容",
     "dialogue": "dialogue_id 对话",
@@ -30,6 +39,7 @@ class Row(NamedTuple):
     cells: Mapping[str, object]
 
 
+@lru_cache(1000)
 def column_named(heading: str) -> str | None:
     """Our name for a column that a file heads with `heading`, if it is one that we know."""
-    return _COLUMNS.get(heading.strip().strip('"').lower().replace(" ", "_"))
+    return _COLUMNS.get(heading.strip().strip('"').lower().replace(" ", "_").replace("-", "_"))

@@ -1,45 +1,74 @@
-"""Rows from TAB-, comma- or semicolon-separated text, with or without a header."""
+"""From a table's cells to named rows, by its header or else by what its columns hold."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, islice, takewhile
 
-from corpora.errors import InputError
-from corpora.files import numbered_lines
-from corpora.rows import Row, column_named
+from corpora.errors import InputError, report_skipped
+from corpora.rows import FENCE, Line, Row, column_named
 
-Line = tuple[int, list[str]]
 Layout = Callable[[list[list[str]]], Sequence[str]]
-"""Names the columns of a table that has no header, from its cells."""
+"""Names the columns of a table that has no header, from its first rows."""
 
-TAB = "\t"
-SEPARATORS = (TAB, ",", ";")
+HEADER_WITHIN = 10
+"""Rows, which leaves room for a title."""
+SAMPLE = 1000
+"""Rows from which a table's form is found."""
 
-_HEADER_WITHIN = 10  # lines, which leaves room for a title above it
-_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
-def table_rows(text: str, layout: Layout, *, separators: Sequence[str]) -> Iterator[Row]:
-    """A header settles the separator. Without one, only `separators` are considered."""
-    lines = numbered_lines(text)
-    columns: Sequence[str | None]
-    if header := _find_header(lines[:_HEADER_WITHIN]):
-        number, separator, columns = header
-        body = "\n" * number + "".join(text.split("\n", number)[number:])
-        table = _split(body, separator)
-    else:
-        table = _split_headless(text, lines, separators)
-        columns = layout([cells for _, cells in table])
-    for number, cells in table:
-        if any(map(str.strip, cells[len(columns) :])):
+def header_in(lines: Iterable[Line]) -> Line | None:
+    for position, (number, cells) in enumerate(islice(lines, HEADER_WITHIN)):
+        known = [cell for cell in cells if column_named(cell)]
+        # A lone 回复 or 内容 is more likely someone's text than a heading, unless it comes first.
+        alone = (position, len(cells)) == (0, 1)
+        if len(known) > 1 or (known and ("".join(cells).isascii() or alone)):
+            return number, cells
+    return None
+
+
+def named_rows(lines: Iterable[Line], layout: Layout, given: Sequence[str]) -> Iterator[Row]:
+    """`given` names the columns in place of any header; `-` is one to pass over."""
+    lines = (line for line in lines if any(map(str.strip, line[1])))
+    sample = list(islice(lines, SAMPLE))
+    table = [_trimmed(cells) for _, cells in sample]
+    start, headings = header_in(sample) or (_end_of_title(sample), [])
+    columns: Sequence[str | None] = [column_named(name) for name in given or headings]
+    width = max(map(len, table), default=0)
+    columns = columns or layout([cells[:width] for number, cells in sample if number > start])
+    if twice := {name for name in columns if name and columns.count(name) > 1}:
+        raise InputError(
+            f"two columns mean {min(twice)!r}; name each with --columns, with - for one to leave"
+        )
+    titles = [number for number, _ in sample if number <= start - bool(headings)]
+    report_skipped("above the table", titles)
+    repeats = []
+    for number, cells in chain(sample, lines):
+        if number <= start or (len(cells) == 1 and FENCE.match(cells[0])):
+            continue
+        if cells == headings and len(cells) > 1:
+            repeats.append(number)
+        elif len(cells) > len(columns) and any(map(str.strip, cells[len(columns) :])):
             raise InputError(
                 f"line {number} has {len(cells)} columns where {len(columns)} were expected; "
-                "put double quotes around a text that holds the separator"
+                "put double quotes around a text that holds the separator, or give --separator"
             )
-        named = zip(columns, cells + [""] * len(columns), strict=False)
-        yield Row(number, {column: _unguarded(cell) for column, cell in named if column})
+        else:
+            named = zip(columns, cells + [""] * len(columns), strict=False)
+            yield Row(number, {column: _unguarded(cell) for column, cell in named if column})
+    report_skipped("repeating the header", repeats)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return list(dropwhile(lambda cell: not cell.strip(), reversed(cells)))[::-1]
+
+
+def _end_of_title(sample: list[Line]) -> int:
+    """The last of the opening rows of one cell. Above two columns, such a row may lack a label."""
+    widths = [len(_trimmed(cells)) for _, cells in sample]
+    count = len(list(takewhile(lambda width: width == 1, widths)))
+    return sample[count - 1][0] if 0 < count <= HEADER_WITHIN and max(widths) > 2 else 0
 
 
 def guarded(cell: str) -> str:
@@ -48,55 +77,4 @@ def guarded(cell: str) -> str:
 
 
 def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
-
-
-def _find_header(lines: list[tuple[int, str]]) -> tuple[int, str, list[str | None]] | None:
-    for position, (number, line) in enumerate(lines):
-        separator = max(SEPARATORS, key=line.count)
-        columns = [column_named(cell) for cell in line.split(separator)]
-        known = [column for column in columns if column]
-        # A lone 回复 or 内容 further down is more likely someone's text than a heading.
-        if len(known) > 1 or (known and (line.isascii() or (position, len(columns)) == (0, 1))):
-            if len(set(known)) < len(known):
-                raise InputError(f"line {number}: two columns mean the same in {line!r}; keep one")
-            return number, separator, columns
-    return None
-
-
-def _split_headless(
-    text: str, lines: list[tuple[int, str]], separators: Sequence[str]
-) -> list[Line]:
-    for separator in separators:
-        if 2 * sum(separator in line for _, line in lines) >= len(lines):
-            return _split(text, separator)
-    return [(number, [line]) for number, line in lines]
-
-
-def _split(text: str, separator: str) -> list[Line]:
-    if separator != TAB:
-        return _parse(text, separator, quoted=True)
-    # Spreadsheets quote their cells; chat corpora leave quotation marks bare.
-    with suppress(InputError):
-        table = _parse(text, TAB, quoted=True)
-        if not any(TAB in cell for _, cells in table for cell in cells):
-            return table
-    return _parse(text, TAB, quoted=False)
-
-
-def _parse(text: str, separator: str, *, quoted: bool) -> list[Line]:
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        strict=True,
-    )
-    table, number = [], 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                table.append((number, cells))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {number}: {error}; check its quotation marks") from None
-    return table
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

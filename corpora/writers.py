@@ -7,14 +7,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import TextIO
 
+from corpora.delimited import TAB
 from corpora.emotions import EMOTIONS
 from corpora.errors import InputError
 from corpora.records import Pair, Utterance
-from corpora.tables import TAB, guarded
+from corpora.tables import guarded
 from corpora.tokenizers import Words
 
 # Left bare by `json`, these can end a line, steer a terminal, or fail to encode.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelt out, so that a terminal does not obey them."""
+    return _CONTROL.sub(lambda c: repr(c[0])[1:-1], text)
 
 
 def write_json_lines(records: Iterable[Mapping[str, object]], stream: TextIO) -> None:
@@ -41,20 +49,23 @@ def write_table(pairs: Iterable[Pair], stream: TextIO) -> None:
     writer.writerow(["line", "post", "emotion", "reply"])
     for pair in pairs:
         cells = (pair.post, pair.emotion or "", pair.reply)
-        writer.writerow([pair.line, *(guarded(cell.replace(TAB, " ")) for cell in cells)])
+        shown = map(printable, cells) if stream.isatty() else cells
+        writer.writerow([pair.line, *(guarded(cell.replace(TAB, " ")) for cell in shown)])
 
 
 def write_submission(pairs: Iterable[Pair], stream: TextIO) -> None:
     """One JSON array, with emotions by id and replies segmented."""
-    items = []
+    separator = "\n"
+    stream.write("[")
     for pair in pairs:
         if pair.emotion not in EMOTIONS:
             raise InputError(f"the task has no id for {pair.emotion!r}; use --format jsonl")
         words = " ".join(filter(str.strip, Words().split(pair.reply)))
         item = {"post": pair.post, "emo": str(EMOTIONS.index(pair.emotion)), "res": words}
-        items.append(_json(item))
-    stream.write("[\n" + ",\n".join(items) + "\n]\n")
+        stream.write(separator + _json(item))
+        separator = ",\n"
+    stream.write("\n]\n")
 
 
 def _json(value: object) -> str:
-    return _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", _ENCODER.encode(value))

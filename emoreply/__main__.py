@@ -1,5 +1,3 @@
-import sys
+from emoreply.cli import run
 
-from emoreply.cli import main
-
-sys.exit(main())
+run()

@@ -5,29 +5,39 @@ from dataclasses import replace
 
 from corpora.catalogue import load_records, load_utterances
 from corpora.emotions import in_order
-from corpora.errors import InputError
+from corpora.errors import InputError, report_skipped
 from corpora.normalise import normalise
 from corpora.records import Dialogue, Pair, dialogues_of
+from corpora.sources import NO_HINTS, FileHints
 from corpora.splits import Splits, is_reserved, post_hash, split_dialogues
 from emoreply.tables import describe_emotions
 from runtime.console import say
 
 
-def labelled_splits(sources: Sequence[str]) -> Splits[Dialogue]:
+def labelled_splits(sources: Sequence[str], hints: FileHints = NO_HINTS) -> Splits[Dialogue]:
     if not sources:
         raise InputError("name labelled texts with --data, such as --data ecg-sentences")
-    dialogues = [d for name in sources for d in dialogues_of(load_utterances(name, labelled=True))]
-    labelled = [turns for turns in dialogues if any(turn.emotion for turn in turns)]
+    files = (load_utterances(name, hints, labelled=True) for name in sources)
+    dialogues = [turns for utterances in files for turns in dialogues_of(utterances)]
+    # Someone may have corrected the labels in a file of verdicts. Only --distil reads the rest.
+    labelled = [
+        [replace(turn, probabilities=None) if turn.probabilities else turn for turn in turns]
+        for turns in dialogues
+        if any(turn.emotion for turn in turns)
+    ]
     if not labelled:
         raise InputError(f"{', '.join(sources)} has no labels; add a column named emotion")
-    # Someone may have corrected the labels in a file of verdicts. Only --distil reads the rest.
-    splits = split_dialogues([replace(t, probabilities=None) for t in turns] for turns in labelled)
+    splits = split_dialogues(labelled)
     if not splits.train or not splits.dev:
         raise InputError(f"{len(labelled)} labelled texts leave train or dev empty; bring more")
     if not set(_emotions(splits.train)) & set(_emotions(splits.dev)):
         raise InputError("train and dev have no label in common; check the emotion column")
-    unlabelled, repeats = len(dialogues) - len(labelled), len(labelled) - sum(map(len, splits))
-    say(f"Skipped {unlabelled:,} without a label and {repeats:,} repeats: {splits.describe()}.")
+    kept = {id(turns) for part in splits for turns in part}
+    report_skipped(
+        "without a label", [d[0].line for d in dialogues if not any(t.emotion for t in d)]
+    )
+    report_skipped("repeated", [turns[0].line for turns in labelled if id(turns) not in kept])
+    say(f"Split: {splits.describe()}.")
     say(f"Training texts: {describe_emotions(t.emotion for turns in splits.train for t in turns)}")
     return splits
 

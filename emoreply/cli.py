@@ -1,13 +1,15 @@
 """The `emoreply` command: finds the subcommand, and turns users' mistakes into one line."""
 
 import io
+import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from corpora.errors import InputError
-from runtime.console import say
+from corpora.errors import InputError, log
+from runtime.console import console, say
 
 COMMANDS = {
     "chat": "talk to a model",
@@ -22,14 +24,26 @@ COMMANDS = {
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    name, *flags = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def run(*command: str) -> None:
+    """The program itself. SIGTERM ends it as Ctrl-C does, leaving no part of a file behind."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(main([*command, *sys.argv[1:]]))
+
+
+def main(arguments: Sequence[str]) -> int:
+    name, *flags = arguments or ["--help"]
     if name in ("-h", "--help"):
         print("usage: emoreply COMMAND [--help] ...\n")
         print("\n".join(f"  {command:18}{summary}" for command, summary in COMMANDS.items()))
         return 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    log.handlers, log.propagate = [_Notes()], False
     try:
         if name not in COMMANDS:
             raise InputError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
@@ -38,6 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`; Python would fail again flushing at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
+        console.quiet = False  # any process of a team may be the one that fails
         say(f"emoreply: {error}")
         return 2
     except KeyboardInterrupt:

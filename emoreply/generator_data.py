@@ -7,6 +7,7 @@ from corpora.cleaning import clean_pairs, describe_skipped
 from corpora.emotions import in_order
 from corpora.errors import InputError
 from corpora.records import Pair
+from corpora.sources import NO_HINTS, FileHints
 from emoreply.judge import Judge
 from gen.settings import GeneratorSettings
 from runtime.console import say
@@ -14,9 +15,12 @@ from runtime.settings import DeviceName
 
 
 def labelled_pairs(
-    sources: Sequence[str], settings: GeneratorSettings, device: DeviceName
+    sources: Sequence[str],
+    settings: GeneratorSettings,
+    device: DeviceName,
+    hints: FileHints = NO_HINTS,
 ) -> list[Pair]:
-    rows = [pair for source in sources for pair in load_pairs(source)]
+    rows = [pair for source in sources for pair in load_pairs(source, hints)]
     say(f"Read {len(rows):,} pairs from {', '.join(sources)}.")
     pairs, skipped = clean_pairs(rows, replies_per_post=settings.replies_per_post)
     for reason in describe_skipped(skipped):

@@ -1,26 +1,35 @@
 """A training run's folder, and the record of how the run was started."""
 
 import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from corpora.catalogue import CATALOGUE
 from corpora.errors import InputError
-from corpora.files import write_json
+from corpora.files import SCRATCH, write_json
+from corpora.sources import NO_HINTS, FileHints
 from runtime.settings import ModelSettings, TrainingSettings, flag
 
 RECORD = "run.json"
 
+_LOCK = ".lock"
 _FREE_ON_RESUMING = ("max_steps", "patience", "device", "precision")
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """What `train` and `train-classifier` have in common."""
+    """What `train` and `train-classifier` have in common.
 
-    _sources: ClassVar[tuple[str, ...]] = ("data",)
+    Its methods import torch only when they must, so that a mistake is refused at once.
+    """
+
+    _sources: ClassVar[tuple[str, ...]]
+    """The options that name files, corpora or models."""
 
     data: tuple[str, ...] = ()
     """Files, or names that `emoreply data` lists."""
@@ -28,6 +37,7 @@ class RunOptions:
     """The folder for the model and its checkpoint. By default, a new one under runs/."""
     resume: bool = False
     """Go on with the run in --out, with its data and settings."""
+    files: FileHints = NO_HINTS
     model: ModelSettings
     training: TrainingSettings
 
@@ -44,30 +54,60 @@ class RunOptions:
             }
             return type(self)(
                 **sources,
+                files=FileHints(**record.get("files", {})),
                 model=type(self.model)(**record["model"]),
                 training=TrainingSettings(**record["training"]),
             )
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise InputError(f"{self.out / RECORD} is not from a run of this command") from None
 
-    def check(self) -> None:
-        """Refuse at once what would overwrite a run or change one half way."""
-        if self.resume:
-            from runtime.trainer import CHECKPOINT  # imports torch
+    @property
+    def continued(self) -> Path | None:
+        """The folder whose checkpoint goes on. A run that died before it had one starts again."""
+        from runtime.folder import WEIGHTS
+        from runtime.trainer import CHECKPOINT
 
+        if not (self.resume and self.out):
+            return None
+        if (self.out / WEIGHTS).exists() and not (self.out / CHECKPOINT).exists():
+            raise InputError(f"{self.out} has no {CHECKPOINT} to resume; name another --out")
+        return self.out if (self.out / CHECKPOINT).exists() else None
+
+    def check(self) -> None:
+        """Refuse what would overwrite a run or change one half way."""
+        if self.resume:
             before = self.recorded()
-            if self.out and not (self.out / CHECKPOINT).is_file():
-                raise InputError(f"{self.out} has no {CHECKPOINT} to resume; name another --out")
             refuse_changes(before.model, self.model, "a resumed run")
             refuse_changes(before.training, self.training, "a resumed run", _FREE_ON_RESUMING)
-        elif self.out and self.out.exists() and any(self.out.iterdir()):
+            # The data may move, since the checkpoint knows it by a digest.
+            for name in set(self._sources) - {"data", "distil"} if self.continued else ():
+                if _from_anywhere(getattr(self, name)) != _from_anywhere(getattr(before, name)):
+                    raise InputError(f"{flag(name)} cannot change in a resumed run")
+        elif self.out and any(p.name != _LOCK and not p.match(SCRATCH) for p in self.out.glob("*")):
             raise InputError(f"{self.out} is not empty; add --resume, or name another --out")
 
-    def begin(self) -> Path:
-        """Make the run's folder, and record these options in it."""
+    @contextmanager
+    def running(self) -> Iterator[Path]:
+        """The run's folder, which no other run can use until the block ends."""
+        from runtime import team
+
+        with team.joined(), ExitStack() as held:
+            yield team.from_leader(lambda: self._claim(held))
+
+    def _claim(self, held: ExitStack) -> Path:
+        from filelock import FileLock, Timeout
+
         folder = self.out or _new_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held.enter_context(FileLock(folder / _LOCK, timeout=0))
+        except Timeout:
+            raise InputError(f"another run is using {folder}; name another --out") from None
+        self.check()  # one may have come and gone while the data was read
+        for leftover in folder.glob(SCRATCH):
+            leftover.unlink()
         sources = {name: _from_anywhere(getattr(self, name)) for name in self._sources}
-        settings = {"model": asdict(self.model), "training": asdict(self.training)}
+        settings = {name: asdict(getattr(self, name)) for name in ("files", "model", "training")}
         write_json(folder / RECORD, sources | settings)
         return folder
 
@@ -83,7 +123,11 @@ def _from_anywhere(source: Any) -> Any:
     """A source, or several, with each file by its full path."""
     if isinstance(source, tuple):
         return list(map(_from_anywhere, source))
-    return str(Path(source).resolve()) if source and Path(source).is_file() else source
+    return (
+        str(Path(source).resolve())
+        if source and Path(source).exists() and source not in CATALOGUE
+        else source
+    )
 
 
 def _new_folder() -> Path:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from corpora.emotions import in_order
-from runtime.console import printable
+from corpora.writers import printable
 
 if TYPE_CHECKING:
     from classify.metrics import Agreement

@@ -19,14 +19,15 @@ from corpora.records import Dialogue
 from corpora.splits import Splits
 from emoreply.classifier_data import labelled_splits, teacher_verdicts, unlabelled_texts
 from emoreply.tables import print_agreement
+from runtime import team
 from runtime.console import say
 
 if TYPE_CHECKING:
     from emoreply.commands.train_classifier import Options
 
 
-def run_classifier(options: "Options") -> Path:
-    splits = labelled_splits(options.data)
+def run_classifier(options: "Options") -> None:
+    splits = labelled_splits(options.data, options.files)
     train = splits.train + teacher_verdicts(options.distil, splits)
     model = _starting_model(options, train, splits)
     if model.settings.context != options.model.context:
@@ -35,8 +36,15 @@ def run_classifier(options: "Options") -> Path:
     if anchors := model.network.anchors:
         anchors.group(families := families_of(model.emotions, options.families))
 
-    folder = options.begin()
-    train_classifier(model, train, splits.dev, options.training, folder)
+    with options.running() as folder:
+        train_classifier(model, train, splits.dev, options.training, folder)
+        if team.leads():
+            _show(model, splits, families, folder)
+
+
+def _show(
+    model: Classifier, splits: Splits[Dialogue], families: list[str] | None, folder: Path
+) -> None:
     if families:
         space = Space.of(LabelledDialogues(model, splits.dev), families)
         space.draw(folder / PICTURE)
@@ -45,15 +53,15 @@ def run_classifier(options: "Options") -> Path:
     if splits.test:
         print("Test split")
         print_agreement(LabelledDialogues(model, splits.test).score())
-    return folder
+    say(f"Use it:  emoreply classify FILE --model {folder}")
 
 
 def _starting_model(
     options: "Options", train: list[Dialogue], splits: Splits[Dialogue]
 ) -> Classifier:
     torch.manual_seed(options.training.seed)
-    if options.resume and options.out:
-        return Classifier.load_untrained(options.out)
+    if options.continued:
+        return Classifier.load_untrained(options.continued)
     more = unlabelled_texts(options.unlabelled, splits)
     model = Classifier.untrained(options.model, train, unlabelled=more, vectors=options.vectors)
     if isinstance(model.network, KET) and options.knowledge != ("none",):

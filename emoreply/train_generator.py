@@ -22,6 +22,7 @@ from gen.evaluation.references import References
 from gen.evaluation.scores import MarkedReplies
 from gen.generator import Generator
 from gen.training import GeneratorTask
+from runtime import team
 from runtime.console import say
 from runtime.loop import fit
 
@@ -34,7 +35,9 @@ _VECTOR_SIZE = 0.15  # the spread of a pretrained token vector's numbers
 
 
 def train_generator(options: "Options") -> Path:
-    splits = split_pairs(labelled_pairs(options.data, options.model, options.training.device))
+    splits = split_pairs(
+        labelled_pairs(options.data, options.model, options.training.device, options.files)
+    )
     say(f"Split by post: {splits.describe()}.")
     say(f"Training replies: {describe_emotions(pair.emotion for pair in splits.train)}")
     model = _starting_model(options, splits.train)
@@ -44,21 +47,22 @@ def train_generator(options: "Options") -> Path:
         raise InputError("no dev pair has a label that is trained on; bring more pairs of each")
     task = GeneratorTask(model, splits.train, dev)
 
-    folder = options.begin()
-    size = sum(parameter.numel() for parameter in model.network.parameters())
-    say(f"Training {size:,} weights into {folder}")
-    fit(task, options.training, folder)
-    for name, pairs in (("dev", splits.dev), ("test", splits.test)):
-        with writing(folder / f"{name}.jsonl") as stream:
-            write_records(pairs, stream)
-    _show(Bot(model), load_scorers(options.training.device), dev)
+    with options.running() as folder:
+        size = sum(parameter.numel() for parameter in model.network.parameters())
+        say(f"Training {size:,} weights into {folder}")
+        fit(task, options.training, folder)
+        if team.leads():
+            for name, pairs in (("dev", splits.dev), ("test", splits.test)):
+                with writing(folder / f"{name}.jsonl") as stream:
+                    write_records(pairs, stream)
+            _show(Bot(model), load_scorers(options.training.device), dev)
     return folder
 
 
 def _starting_model(options: "Options", pairs: list[Pair]) -> Generator:
     torch.manual_seed(options.training.seed)
-    if options.resume and options.out:
-        return Generator.load_untrained(options.out)
+    if options.continued:
+        return Generator.load_untrained(options.continued)
     if not options.init:
         model = Generator.untrained(options.model, pairs)
         if options.vectors:

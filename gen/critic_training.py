@@ -15,7 +15,7 @@ from gen.critic import Critic, CriticNetwork
 from gen.generator import Generator
 from gen.training import EncodedPairs
 from runtime.device import device_of
-from runtime.loop import Review
+from runtime.loop import Review, Task
 from runtime.settings import TrainingSettings
 
 Rating = tuple[Pair, bool]
@@ -35,7 +35,9 @@ class EncodedRatings:
         return network(prompts, replies.to(device), torch.arange(len(rows), device=device)).cpu()
 
 
-class CriticTask:
+class CriticTask(Task):
+    model: Critic
+
     def __init__(
         self, generator: Generator, train: Sequence[Rating], dev: Sequence[Rating]
     ) -> None:

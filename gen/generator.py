@@ -25,7 +25,7 @@ from gen.network import Babbling
 from gen.obscenity import obscenities, without_phrases
 from gen.prompts import EncodedRequests, Prompts, Request
 from gen.search import Rule, beam_search, sample
-from gen.settings import BATCH_SIZE, Decoding, GeneratorSettings
+from gen.settings import BATCH_SIZE, LONGEST_REPLY, Decoding, GeneratorSettings
 from runtime.device import device_of
 from runtime.folder import StoredModel
 from runtime.settings import DeviceName
@@ -126,7 +126,7 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
         limits = [*self._bans, rules.fewer_repeats(how.repeat_penalty)]
         if how.clean:
             limits.append(self._no_obscenity)
-        length = self.settings.max_reply_length
+        length = min(self.settings.max_reply_length, LONGEST_REPLY)
         if how.search == "beam":
             return beam_search(
                 decoder, limits, max_length=length, beam=how.beam, length_penalty=how.length_penalty

@@ -8,6 +8,8 @@ from runtime.settings import ModelSettings, TrainingSettings, check_range, flag
 
 PresetName = Literal["default", "babbling", "ecm"]
 
+LONGEST_REPLY = 500
+"""Tokens, whatever a model's settings say."""
 BATCH_SIZE = 32
 """Replies searched for at once."""
 
@@ -17,7 +19,7 @@ class GeneratorSettings(ModelSettings):
     max_post_length: int = 140
     """A post is read up to this many tokens."""
     max_reply_length: int = 30
-    """A reply is learned, and written, up to this many tokens."""
+    """A reply is learned, and written, up to this many tokens; never more than 500 are written."""
     layers: int = 2
     """GRU layers in the encoder, and in the decoder."""
     two_way: bool = False
@@ -57,6 +59,7 @@ class GeneratorSettings(ModelSettings):
             self, "max_post_length", "max_reply_length", "layers", "replies_per_post", least=1
         )
         check_range(self, "emotion_size", "hops", "samples", "lexicon", least=0)
+        check_range(self, "layers", "hops", least=0, below=100)
         check_range(self, "post_emotion_loss", least=0)
         check_range(self, "blanking", least=0, below=1)
         if self.copy and not self.shared_table:

@@ -18,7 +18,7 @@ from gen.prompts import Request
 from gen.settings import Decoding
 from gen.softmax import draw_negatives, full_loss, sampled_loss
 from runtime.device import device_of
-from runtime.loop import Review
+from runtime.loop import Review, Task
 from runtime.settings import TrainingSettings
 
 _MOST_DEV_PAIRS = 5000
@@ -59,7 +59,9 @@ class EncodedPairs:
         return torch.stack(losses).sum() + penalty * network.training
 
 
-class GeneratorTask:
+class GeneratorTask(Task):
+    model: Generator
+
     def __init__(self, model: Generator, train: Sequence[Pair], dev: Sequence[Pair]) -> None:
         self.model = model
         self._train = EncodedPairs(model, train)

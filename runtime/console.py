@@ -1,15 +1,13 @@
-"""Progress goes to standard error, as plain text."""
+"""Progress goes to standard error, as plain text. Under torchrun, only the leader's does."""
 
-import re
+import os
 
 from rich.console import Console
 
+from corpora.writers import printable
+
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-def printable(text: str) -> str:
-    """The text with its control characters spelt out, so that a terminal does not obey them."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda c: repr(c[0])[1:-1], text)
+console.quiet = "TORCHELASTIC_RUN_ID" in os.environ and os.environ.get("RANK") != "0"
 
 
 def say(message: str) -> None:

@@ -1,5 +1,7 @@
 """Where and in what precision a model computes."""
 
+import os
+
 import torch
 
 from corpora.errors import InputError
@@ -9,7 +11,9 @@ from runtime.settings import DeviceName, Precision
 def pick_device(name: DeviceName = "auto") -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
         raise InputError("this torch sees no CUDA device; use --device cpu")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    if name == "cpu" or not torch.cuda.is_available():
+        return torch.device("cpu")
+    return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))  # torchrun sets that
 
 
 def device_of(model: torch.nn.Module) -> torch.device:

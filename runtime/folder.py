@@ -17,12 +17,18 @@ from corpora.files import write_bytes, write_json
 from corpora.tokenizers import Tokenizer, load_tokenizer
 from corpora.vocabulary import Vocabulary
 from runtime.device import pick_device
+from runtime.safeguards import check_self_contained, no_larger_than_stored
 from runtime.settings import DeviceName, ModelSettings
 
 FORMAT = 1
 DESCRIPTION = "model.json"
 VOCABULARIES = "vocabularies.json"
 WEIGHTS = "weights.safetensors"
+
+_DAMAGE = (
+    OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError,
+    SafetensorError,
+)  # fmt: skip
 
 Settings = TypeVar("Settings", bound=ModelSettings)
 Network = TypeVar("Network", bound=nn.Module)
@@ -62,13 +68,13 @@ class StoredModel(ABC, Generic[Settings, Network]):
     def load_untrained(cls, folder: Path) -> Self:
         """All but the weights."""
         settings = cls.stored_settings(folder)
-        with _reading(folder):
+        with _reading(folder), no_larger_than_stored(folder):
             vocabularies = json.loads((folder / VOCABULARIES).read_bytes())
             return cls(
                 settings,
-                cls._description(folder)["emotions"],
+                _names(cls._description(folder)["emotions"]),
                 cls._load_tokenizer(settings, folder),
-                {name: Vocabulary(tokens) for name, tokens in vocabularies.items()},
+                {name: Vocabulary(_names(tokens)) for name, tokens in vocabularies.items()},
             )
 
     @classmethod
@@ -84,6 +90,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
     def _description(cls, folder: Path) -> dict[str, Any]:
         if not (folder / DESCRIPTION).is_file():
             raise InputError(f"{folder} has no {DESCRIPTION}; name the --out folder of a run")
+        check_self_contained(folder)
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description["format"] != FORMAT:
             raise InputError(
@@ -113,11 +120,17 @@ def save_weights(weights: Mapping[str, Tensor], folder: Path) -> None:
     write_bytes(folder / WEIGHTS, save(dict(weights)))
 
 
+def _names(stored: object) -> list[str]:
+    if not isinstance(stored, list) or not all(isinstance(name, str) and name for name in stored):
+        raise ValueError("its emotions and tokens must be lists of texts")
+    return stored
+
+
 @contextmanager
 def _reading(folder: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+    except _DAMAGE as error:
         cause = str(error).partition("\n")[0]
         raise InputError(
             f"{folder} is not a whole model ({cause}); copy it again, or finish its training"

@@ -4,7 +4,6 @@ import copy
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -16,6 +15,7 @@ from torch import Tensor, nn
 
 from corpora.errors import InputError
 from corpora.files import write_bytes
+from runtime import team
 from runtime.device import computing_in, device_of
 from runtime.settings import TrainingSettings
 
@@ -33,6 +33,14 @@ class Position:
     best_cost: float = math.inf
     best_step: int = 0
     stale_reviews: int = 0
+
+
+def finite(number: float) -> float:
+    if not math.isfinite(number):
+        raise InputError(
+            f"the loss became {number}; earlier checkpoints stand; try a lower --learning-rate"
+        )
+    return number
 
 
 def _groups(network: nn.Module, weights: list[nn.Parameter], rate: float) -> list[dict[str, Any]]:
@@ -64,16 +72,17 @@ class Trainer:
             torch.optim.Adam(_groups(self.network, self._dense, rate), fused=True),
             *([torch.optim.SparseAdam(tables, lr=_TABLE_BOOST * rate)] if tables else []),
         ]
+        self._loss = team.sharing_gradients(self.network, sparse=bool(tables))
         pairs = zip(network.parameters(), self.network.parameters(), strict=True)
         self._averaged = [(average, weight) for average, weight in pairs if weight.requires_grad]
 
-    def step(self, loss_of: Callable[[nn.Module], Tensor]) -> Tensor:
+    def step(self, loss_of: team.LossOf) -> Tensor:
         self.position.step += 1
         # Dropout can only draw from the global generator. Seeding that from the step leaves no
         # random state for a checkpoint to keep.
         torch.manual_seed(hash((self.settings.seed, self.position.step)))
         with computing_in(device_of(self.network), self.settings.precision):
-            loss = loss_of(self.network)
+            loss = self._loss(loss_of)
         loss.backward()
         nn.utils.clip_grad_norm_(self._dense, self.settings.clip, foreach=True)
         for optimiser in self._optimisers:
@@ -103,6 +112,7 @@ class Trainer:
         return nn.ModuleDict({"network": self.network, "average": self.average, "best": self.best})
 
     def save(self, folder: Path) -> None:
+        finite(sum(weight.sum().item() for weight in self.network.parameters()))
         tensors = dict(self._networks().state_dict())
         for number, optimiser in enumerate(self._optimisers):
             for index, state in optimiser.state_dict()["state"].items():
@@ -117,7 +127,7 @@ class Trainer:
                 position = Position(**json.loads(checkpoint.metadata()["position"]))
                 names = checkpoint.keys()
                 tensors = {name: checkpoint.get_tensor(name).clone() for name in names}
-        except SafetensorError:
+        except (SafetensorError, ValueError, KeyError, TypeError):
             raise InputError(f"{folder / CHECKPOINT} is damaged; go on with --init") from None
         if position.corpus != self.position.corpus:
             raise InputError(f"the data has changed since {folder} began; go on with --init")

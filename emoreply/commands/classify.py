@@ -1,17 +1,26 @@
 """emoreply classify"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from tyro.conf import Positional
 
-from corpora.catalogue import load_utterances
+from corpora.catalogue import stream_utterances
 from corpora.files import STANDARD_STREAM, writing
-from corpora.records import dialogues_of
+from corpora.records import Dialogue, dialogues_of
+from corpora.sources import NO_HINTS, FileHints
 from corpora.writers import write_json_lines
 from emoreply import bundled
 from emoreply.flags import parse
+from emoreply.progress import in_parts
 from runtime.settings import DeviceName
+
+if TYPE_CHECKING:
+    from emoreply.judge import Judge
+
+_DIALOGUES_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -28,27 +37,36 @@ class Options:
     """Also list the concepts that each verdict leaned on. The model must be a KET."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
+    files: FileHints = NO_HINTS
 
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "classify")
-    utterances = load_utterances(options.file)
-    from classify.leanings import leanings
-    from emoreply.judge import Judge
+    dialogues = dialogues_of(stream_utterances(options.file, options.files))
+    with (
+        writing(options.out, inputs=[options.file]) as stream,
+        in_parts(dialogues, _DIALOGUES_AT_ONCE, stream) as parts,
+    ):
+        from emoreply.judge import Judge
 
-    judge = Judge.load(options.model, device=options.device)
-    with writing(options.out, inputs=[options.file]) as stream:
-        dialogues = [[turn.text for turn in turns] for turns in dialogues_of(utterances)]
-        verdicts = judge.classify_dialogues(dialogues)
-        leaned = leanings(judge, dialogues) if options.concepts else [None] * len(verdicts)
-        records = (
-            {
-                "text": verdict.text,
-                "emotion": verdict.emotion,
-                "probabilities": {k: round(p, 6) for k, p in verdict.probabilities.items()},
-                "concepts": concepts and [leaning._asdict() for leaning in concepts],
-                "line": row.line,
-            }
-            for row, verdict, concepts in zip(utterances, verdicts, leaned, strict=True)
-        )
-        write_json_lines(records, stream)
+        judge = Judge.load(options.model, device=options.device)
+        for part in parts:
+            write_json_lines(_records(judge, part, concepts=options.concepts), stream)
+
+
+def _records(
+    judge: "Judge", dialogues: list[Dialogue], *, concepts: bool
+) -> Iterator[dict[str, object]]:
+    from classify.leanings import leanings
+
+    texts = [[turn.text for turn in turns] for turns in dialogues]
+    verdicts = judge.classify_dialogues(texts)
+    leaned = leanings(judge, texts) if concepts else [None] * len(verdicts)
+    for row, verdict, edges in zip(chain(*dialogues), verdicts, leaned, strict=True):
+        yield {
+            "text": verdict.text,
+            "emotion": verdict.emotion,
+            "probabilities": {k: round(p, 6) for k, p in verdict.probabilities.items()},
+            "concepts": edges and [edge._asdict() for edge in edges],
+            "line": row.line,
+        }

@@ -13,12 +13,13 @@ from corpora.errors import InputError
 from corpora.files import writing
 from corpora.normalise import normalise
 from corpora.records import Pair, Utterance, dialogues_of
+from corpora.sources import NO_HINTS, FileHints
 from corpora.splits import FEWEST_POSTS, Splits, post_hash, split_dialogues, split_pairs
-from corpora.writers import write_records
+from corpora.writers import printable, write_records
 from emoreply.flags import parse
 from emoreply.tables import describe_emotions, print_table
 from gen.settings import PRESETS
-from runtime.console import printable, say
+from runtime.console import say
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Options:
     """A file, or a name from the catalogue."""
     out: str | None = None
     """Write every row, unfiltered, as JSON Lines to this file, or with - to standard output."""
+    files: FileHints = NO_HINTS
 
 
 def main(flags: Sequence[str]) -> None:
@@ -40,7 +42,7 @@ def main(flags: Sequence[str]) -> None:
         print_table([["name", "holds", "terms"], *rows], left=3)
         print(printable(f"Files are fetched on first use to {data_folder()} (EMOREPLY_DATA)."))
         return
-    records = load_records(options.corpus)
+    records = load_records(options.corpus, options.files)
     if options.out:
         with writing(options.out, inputs=[options.corpus]) as stream:
             write_records(records, stream)

@@ -8,11 +8,11 @@ from tyro.conf import Positional
 
 from corpora.catalogue import load_pairs
 from corpora.errors import InputError
-from corpora.writers import write_json_lines
+from corpora.sources import NO_HINTS, FileHints
+from corpora.writers import printable, write_json_lines
 from emoreply import bundled
 from emoreply.flags import parse
 from emoreply.tables import print_evaluation
-from runtime.console import printable
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,15 @@ class Options:
     """A classifier's folder, to judge the emotions."""
     json: bool = False
     """Print a JSON object for each file, in place of its table."""
+    files: FileHints = NO_HINTS
 
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "evaluate")
     if not options.replies:
         raise InputError("name a file of replies to score")
-    systems = {name: load_pairs(name) for name in options.replies}
-    references = load_pairs(options.references) if options.references else []
+    systems = {name: load_pairs(name, options.files) for name in options.replies}
+    references = load_pairs(options.references, options.files) if options.references else []
     from emoreply.scorers import load_scorers
     from gen.evaluation.references import References
     from gen.evaluation.scores import MarkedReplies

@@ -6,17 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TextIO
 
-from rich.progress import track
 from tyro.conf import Positional
 
-from corpora.catalogue import load_utterances
+from corpora.catalogue import stream_utterances
+from corpora.errors import report_skipped
 from corpora.files import STANDARD_STREAM, writing
 from corpora.records import Pair, Utterance
+from corpora.sources import NO_HINTS, FileHints
 from corpora.writers import write_records, write_submission, write_table
 from emoreply import bundled
 from emoreply.flags import parse
+from emoreply.progress import in_parts
 from gen.settings import BATCH_SIZE, Decoding
-from runtime.console import console, say
+from runtime.console import say
 from runtime.settings import DeviceName, check_range
 
 if TYPE_CHECKING:
@@ -48,6 +50,7 @@ class Options:
     """Replies searched for at once. It does not change them."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
+    files: FileHints = NO_HINTS
     decoding: Decoding = field(default_factory=Decoding)
 
     def __post_init__(self) -> None:
@@ -56,28 +59,37 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "generate")
-    rows = load_utterances(options.posts)
-    posts = [row for row in rows if row.text.strip()]
-    if blank := [row.line for row in rows if not row.text.strip()]:
-        say(f"Skipped {len(blank):,} rows without a post (first at line {blank[0]}).")
-    from emoreply.bot import Bot
-
-    bot = Bot.load(options.model, device=options.device)
-    emotions = bot.select(options.emotion)
+    posts = _filled(stream_utterances(options.posts, options.files))
     usual = "tsv" if Path(options.out).suffix.lower() == ".tsv" else "jsonl"
-    with writing(options.out, inputs=[options.posts]) as stream:
-        _WRITERS[options.format or usual](_answer(bot, posts, options), stream)
-    say(f"Answered {len(posts):,} posts with {', '.join(emotions)}.")
+    with (
+        writing(options.out, inputs=[options.posts]) as stream,
+        in_parts(posts, _POSTS_AT_ONCE, stream) as parts,
+    ):
+        from emoreply.bot import Bot
+
+        bot = Bot.load(options.model, device=options.device)
+        bot.select(options.emotion)
+        _WRITERS[options.format or usual](_answer(bot, parts, options), stream)
 
 
-def _answer(bot: "Bot", posts: list[Utterance], options: Options) -> Iterator[Pair]:
-    quiet = not console.is_terminal or options.out == STANDARD_STREAM
-    starts = range(0, len(posts), _POSTS_AT_ONCE)
-    for start in track(starts, "Replying", console=console, transient=True, disable=quiet):
-        part = posts[start : start + _POSTS_AT_ONCE]
+def _filled(rows: Iterable[Utterance]) -> Iterator[Utterance]:
+    blank = []
+    for row in rows:
+        if row.text.strip():
+            yield row
+        else:
+            blank.append(row.line)
+    report_skipped("without a post", blank)
+
+
+def _answer(bot: "Bot", parts: Iterable[list[Utterance]], options: Options) -> Iterator[Pair]:
+    answered = 0
+    for part in parts:
         replies = bot.replies(
             part, options.emotion, decoding=options.decoding, batch_size=options.batch_size
         )
         asked = (post for post in part for _ in range(len(replies) // len(part)))
         for post, reply in zip(asked, replies, strict=True):
             yield Pair(post.text, reply.text, reply.emotion, post.emotion, post.line)
+        answered += len(part)
+    say(f"Answered {answered:,} posts.")

@@ -1,18 +1,23 @@
 """emoreply label"""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tyro.conf import Positional
 
-from corpora.catalogue import load_pairs
+from corpora.catalogue import stream_pairs
 from corpora.files import STANDARD_STREAM, writing
+from corpora.sources import NO_HINTS, FileHints
 from corpora.writers import write_records
 from emoreply import bundled
 from emoreply.flags import parse
+from emoreply.progress import in_parts
 from emoreply.tables import describe_emotions
 from runtime.console import say
 from runtime.settings import DeviceName
+
+_PAIRS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -27,17 +32,22 @@ class Options:
     """A classifier's folder."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
+    files: FileHints = NO_HINTS
 
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "label")
-    pairs = load_pairs(options.pairs)
-    from emoreply.judge import Judge
+    emotions, kept = Counter[str | None](), 0
+    with (
+        writing(options.out, inputs=[options.pairs]) as stream,
+        in_parts(stream_pairs(options.pairs, options.files), _PAIRS_AT_ONCE, stream) as parts,
+    ):
+        from emoreply.judge import Judge
 
-    judge = Judge.load(options.model, device=options.device)
-    with writing(options.out, inputs=[options.pairs]) as stream:
-        labelled = judge.label(pairs)
-        write_records(labelled, stream)
-    kept = sum(pair.emotion is not None for pair in pairs)
-    say(f"Model-labelled {len(pairs) - kept:,} replies; {kept:,} kept their own labels.")
-    say(f"Replies: {describe_emotions(pair.emotion for pair in labelled)}")
+        judge = Judge.load(options.model, device=options.device)
+        for pairs in parts:
+            write_records(labelled := judge.label(pairs), stream)
+            emotions.update(pair.emotion for pair in labelled)
+            kept += sum(pair.emotion is not None for pair in pairs)
+    say(f"Model-labelled {emotions.total() - kept:,} replies; {kept:,} kept their own labels.")
+    say(f"Replies: {describe_emotions(emotions.elements())}")

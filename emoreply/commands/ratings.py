@@ -8,9 +8,10 @@ from pathlib import Path
 from tyro.conf import Positional
 
 from corpora.catalogue import load_pairs
+from corpora.delimited import TAB
 from corpora.errors import InputError
 from corpora.files import write_json, writing
-from corpora.tables import TAB
+from corpora.sources import NO_HINTS, FileHints
 from corpora.writers import write_json_lines
 from emoreply.flags import parse
 from emoreply.tables import print_ratings
@@ -36,6 +37,7 @@ class Write:
     """Take only the first so many posts."""
     seed: int = 0
     """Decides the order of the rows."""
+    files: FileHints = NO_HINTS
 
     def __post_init__(self) -> None:
         check_range(self, "posts", least=1)
@@ -51,6 +53,7 @@ class Score:
     """The .key.json that was written with the sheet."""
     json: bool = False
     """Print a JSON object in place of the table."""
+    files: FileHints = NO_HINTS
 
 
 def main(flags: Sequence[str]) -> None:
@@ -72,7 +75,7 @@ def _write(options: Write) -> None:
     for path in (options.out, key_path):
         if path.exists():  # it may hold hours of rating
             raise InputError(f"{path} exists; name another --out")
-    systems = {name: load_pairs(name) for name in options.replies}
+    systems = {name: load_pairs(name, options.files) for name in options.replies}
     key = draw_key(systems, posts=options.posts, seed=options.seed)
     write_json(key_path, asdict(key))
     with writing(options.out) as stream:
@@ -86,7 +89,7 @@ def _score(options: Score) -> None:
     if not options.sheets:
         raise InputError("name a filled sheet")
     key = read_key(options.key)
-    sheets = {name: read_sheet(name, key) for name in options.sheets}
+    sheets = {name: read_sheet(name, key, options.files) for name in options.sheets}
     from gen.evaluation.ratings import rate_systems, rater_agreement
 
     for name, sheet in sheets.items():

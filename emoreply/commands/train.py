@@ -21,6 +21,8 @@ class Options(RunOptions):
     The defaults shown are those of --preset default.
     """
 
+    _sources = ("data", "init", "vectors")
+
     preset: PresetName | None = None
     """Settings to start from; `babbling` and `ecm` are the papers' systems. Flags override them."""
     init: str | None = None
@@ -38,8 +40,8 @@ def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "train", defaults=defaults)
     if options.init and not options.resume:
         refuse_changes(defaults.model, options.model, f"the {options.init} model", ADJUSTABLE)
-    if options.vectors and (options.init or options.resume):
-        raise InputError("--vectors is for a new model; name --data, without --init or --resume")
+    if options.vectors and options.init:
+        raise InputError("--vectors is for a new model; name --data, without --init")
     options.check()
 
     quick_start = not given.data and not given.resume

@@ -9,7 +9,6 @@ from corpora.errors import InputError
 from corpora.lexicons import LEXICONS
 from emoreply.flags import parse
 from emoreply.runs import RunOptions
-from runtime.console import say
 from runtime.settings import TrainingSettings, flag
 
 _FOR_OWN_TOKENS = ("tokenizer", "subwords", "min_count", "max_vocab", "embedding_size")
@@ -51,8 +50,7 @@ def main(flags: Sequence[str]) -> None:
     options.check()
     from emoreply.train_classifier import run_classifier
 
-    folder = run_classifier(options)
-    say(f"Use it:  emoreply classify FILE --model {folder}")
+    run_classifier(options)
 
 
 def _defaults(given: Options) -> Options:

@@ -16,12 +16,14 @@ from corpora.vectors import learn_vectors
 from corpora.vocabulary import Vocabulary
 from gen.evaluation.matcher import Matcher, MatcherNetwork
 from runtime.device import device_of
-from runtime.loop import Review
+from runtime.loop import Review, Task
 from runtime.settings import ModelSettings, TrainingSettings
 
 
-class MatcherTask:
+class MatcherTask(Task):
     """Each reply must find its post among those of its batch."""
+
+    model: Matcher
 
     def __init__(self, settings: ModelSettings, train: Sequence[Pair], dev: Sequence[Pair]) -> None:
         texts = list(dict.fromkeys(text for pair in train for text in (pair.post, pair.reply)))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TextIO
 
 from corpora.errors import InputError, located
-from corpora.files import read_text
 from corpora.normalise import normalise
 from corpora.records import Pair
 from corpora.rows import Row
+from corpora.sources import FileHints, read_rows
 from corpora.splits import stable_hash
-from corpora.tables import SEPARATORS, guarded, table_rows
+from corpora.tables import guarded
 
 COLUMNS = ("id", "post", "emotion", "reply", "fits", "shows")
 
@@ -83,11 +83,11 @@ def read_key(path: Path) -> Key:
         raise InputError(f"{path} is not a key that `emoreply ratings write` made") from None
 
 
-def read_sheet(source: str, key: Key) -> dict[str, int]:
+def read_sheet(source: str, key: Key, hints: FileHints) -> dict[str, int]:
     """The task's score for each row that is rated, by id."""
     scores: dict[str, int] = {}
     with located(source):
-        for row in table_rows(read_text(source), _no_header, separators=SEPARATORS):
+        for row in read_rows(source, _no_header, hints):
             identity = _cell(row, "id")
             if identity not in key.items:
                 raise InputError(f"line {row.line}: the key has no id {identity!r}; name its --key")

@@ -19,7 +19,7 @@ TINY = ClassifierSettings(
 def accuracy_after_training(dialogues, folder, **changes):
     train, dev, test = split_dialogues(dialogues)
     model = Classifier.untrained(replace(TINY, **changes), train)
-    settings = TrainingSettings(max_steps=100, batch_size=16, learning_rate=0.02)
+    settings = TrainingSettings(max_steps=100, batch_size=16, learning_rate=0.01)
     train_classifier(model, train, dev, settings, folder)
     return LabelledDialogues(Classifier.load(folder), test).score().accuracy
 
@@ -38,7 +38,12 @@ def test_it_learns_an_emotion_that_only_the_turn_before_shows(
     toy_pairs, tmp_path, encoder, context
 ):
     dialogues = [[Utterance(p.post + p.reply), Utterance("是啊", p.emotion)] for p in toy_pairs]
-    assert accuracy_after_training(dialogues, tmp_path, encoder=encoder, context=context) == 1
+    assert (
+        accuracy_after_training(
+            dialogues, tmp_path, encoder=encoder, context=context, adversarial=0
+        )
+        == 1
+    )
 
 
 def test_a_student_learns_its_teachers_doubt(tmp_path):

@@ -20,7 +20,7 @@ def test_emotionlines_keeps_unscored_turns_as_context(tmp_path):
     turns = [{"utterance": "a", "emotion": "fear"}, {"utterance": "", "emotion": "joy"}]
     for split in SPLITS:
         (tmp_path / f"friends.{split}.json").write_text(json.dumps([turns, turns]))
-    dialogues = dialogues_of(published_dialogues.emotionlines(tmp_path, part="friends"))
+    dialogues = list(dialogues_of(published_dialogues.emotionlines(tmp_path, part="friends")))
     assert [[turn.emotion for turn in turns] for turns in dialogues] == [[None, "joy"]] * 6
 
 

@@ -41,13 +41,13 @@ def saved(tmp_path):
     ],
 )
 def test_layouts_of_one_table_read_alike(saved, content):
-    assert read_pairs(saved(content)) == PAIRS
+    assert list(read_pairs(saved(content))) == PAIRS
     assert read_records(saved(content)) == PAIRS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_encodings_read_alike(saved, encoding):
-    assert read_pairs(saved(TABLE, encoding)) == PAIRS
+    assert list(read_pairs(saved(TABLE, encoding))) == PAIRS
 
 
 @pytest.mark.parametrize(
@@ -61,41 +61,45 @@ def test_encodings_read_alike(saved, encoding):
 )
 def test_the_tasks_formats_carry_both_labels(saved, content):
     expected = [Pair("下 雨", "真 烦", "anger", "sadness"), Pair("下 雨", "好", "like", "sadness")]
-    assert read_pairs(saved(content)) == expected
+    assert list(read_pairs(saved(content))) == expected
 
 
 @pytest.mark.parametrize(
     "content", ['["一","二","三"]\n["四","五"]', '[["一","二","三"],["四","五"]]']
 )
 def test_a_dialogue_gives_a_pair_for_adjacent_turns(saved, content):
-    assert read_pairs(saved(content)) == [Pair("一", "二"), Pair("二", "三"), Pair("四", "五")]
+    assert list(read_pairs(saved(content))) == [
+        Pair("一", "二"),
+        Pair("二", "三"),
+        Pair("四", "五"),
+    ]
 
 
 def test_a_post_a_line_comes_back_as_typed_with_its_line(saved):
     posts = ['[泪]他说,"好', "", "内容", "null", "今天,开心", "一\u2028二"]
-    read = read_utterances(saved("\n".join(posts)))
+    read = list(read_utterances(saved("\n".join(posts))))
     assert [(u.line, u.text) for u in read] == [(n, p) for n, p in enumerate(posts, 1) if p]
 
 
 def test_the_tasks_test_file_may_label_its_posts(saved):
-    assert read_utterances(saved("下 雨\t2\n放 假\t5")) == [
+    assert list(read_utterances(saved("下 雨\t2\n放 假\t5"))) == [
         Utterance("下 雨", "sadness"),
         Utterance("放 假", "happiness"),
     ]
 
 
 def test_bare_quotes_in_tab_separated_chat_swallow_no_row(saved):
-    pairs = read_pairs(saved('"你好\t嗯\n再见"\t哦'))
+    pairs = list(read_pairs(saved('"你好\t嗯\n再见"\t哦')))
     assert pairs == [Pair('"你好', "嗯"), Pair('再见"', "哦")]
 
 
 def test_a_quoted_newline_stays_in_its_cell_and_later_lines_keep_their_numbers(saved):
-    read = read_utterances(saved('text,labels\n"一\n二",1\n三,2'))
+    read = list(read_utterances(saved('text,labels\n"一\n二",1\n三,2')))
     assert [(u.line, u.text) for u in read] == [(2, "一\n二"), (4, "三")]
 
 
 def test_a_dialogue_column_groups_turns(saved):
-    read = read_utterances(saved("dialogue,text\n1,甲\n1,乙\n2,丙\n,丁\n,戊"))
+    read = list(read_utterances(saved("dialogue,text\n1,甲\n1,乙\n2,丙\n,丁\n,戊")))
     assert [len(turns) for turns in dialogues_of(read)] == [2, 1, 1, 1]
 
 
@@ -117,7 +121,7 @@ def test_a_dialogue_column_groups_turns(saved):
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(saved, content, cause):
     with pytest.raises(InputError, match=f"file: .*{cause}"):
-        read_pairs(saved(content))
+        list(read_pairs(saved(content)))
 
 
 texts = st.text("好的 ,;\"'=@\n\u2028\x85a1", min_size=1).filter(str.strip)
@@ -129,7 +133,7 @@ def test_what_we_write_reads_back(tmp_path_factory, write, pairs):
     path = tmp_path_factory.getbasetemp() / "written"
     with path.open("w", encoding="utf-8", newline="") as stream:
         write(pairs, stream)
-    assert read_pairs(path) == pairs
+    assert list(read_pairs(path)) == pairs
 
 
 def test_a_table_holds_no_formula():

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 
@@ -49,3 +50,37 @@ def test_a_newer_format_is_refused_by_name(toy_pairs, tmp_path):
     (tmp_path / DESCRIPTION).write_text(json.dumps(description | {"format": 99}))
     with pytest.raises(InputError, match="format 99"):
         Generator.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"hidden_size": 10_000}, {"embedding_size": 10**12}, {"layers": 10**9}, {"hops": 10**9}],
+    ids=str,
+)
+def test_settings_cannot_ask_for_more_than_the_folder_holds(toy_pairs, tmp_path, changes):
+    stored(toy_pairs, tmp_path)
+    description = json.loads((tmp_path / DESCRIPTION).read_bytes())
+    description["settings"] |= changes
+    (tmp_path / DESCRIPTION).write_text(json.dumps(description))
+    with pytest.raises(InputError, match=r"more weights than it holds|allocate|below 100"):
+        Generator.load(tmp_path)
+
+
+@pytest.mark.parametrize("name", [DESCRIPTION, VOCABULARIES, WEIGHTS, "subwords.model"])
+def test_a_link_out_of_the_folder_is_not_followed(toy_pairs, tmp_path, name):
+    stored(toy_pairs, folder := tmp_path / "model")
+    (folder / name).symlink_to((folder / name).rename(tmp_path / name))
+    with pytest.raises(InputError, match="link out of its folder"):
+        Generator.load(folder)
+
+
+def test_a_pickle_in_place_of_the_weights_is_not_run(toy_pairs, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return open, (str(tmp_path / "sprung"), "w")
+
+    stored(toy_pairs, tmp_path)
+    (tmp_path / WEIGHTS).write_bytes(pickle.dumps(Trap()) + bytes(10**6))
+    with pytest.raises(InputError, match="not a whole model"):
+        Generator.load(tmp_path)
+    assert not (tmp_path / "sprung").exists()

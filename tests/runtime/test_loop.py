@@ -1,4 +1,7 @@
+import errno
+import signal
 from dataclasses import replace
+from itertools import count
 
 import pytest
 import torch
@@ -109,3 +112,42 @@ def test_tensorboard_gets_the_loss_the_perplexity_and_sample_replies(toy_pairs, 
     assert [event.step for event in log.Scalars("dev/perplexity")] == [5, 10, 15, 20]
     samples = log.Tensors("dev/samples/text_summary")[-1].tensor_proto.string_val[0].decode()
     assert "[anger]" in samples
+
+
+def on_step(task, step, action):
+    loss, steps = task.loss, count(1)
+    task.loss = lambda network, rows: (action if next(steps) == step else abs)(loss(network, rows))
+    return task
+
+
+def test_ctrl_c_saves_first_and_the_run_resumes_to_the_same_end(toy_pairs, tmp_path):
+    def interrupt(loss):
+        signal.raise_signal(signal.SIGINT)
+        return loss
+
+    fit(task_for(toy_pairs), until(12), tmp_path / "whole")
+    with pytest.raises(KeyboardInterrupt):
+        fit(on_step(task_for(toy_pairs), 3, interrupt), until(12), tmp_path / "broken")
+    assert Generator.load(tmp_path / "broken").emotions
+    fit(on_step(task_for(toy_pairs), 10, pytest.fail), until(12), tmp_path / "broken")
+    assert_identical(*(load_file(tmp_path / run / CHECKPOINT) for run in ("whole", "broken")))
+
+
+def test_a_loss_that_is_not_a_number_spoils_no_checkpoint(toy_pairs, tmp_path):
+    task = on_step(task_for(toy_pairs, [2, 1]), 10, lambda loss: loss * float("nan"))
+    with pytest.raises(InputError, match="became nan"):
+        fit(task, until(20), tmp_path)
+    assert all(weight.isfinite().all() for weight in load_file(tmp_path / CHECKPOINT).values())
+    assert_identical(load_file(tmp_path / WEIGHTS), task.seen[0])
+
+
+def test_a_full_disk_leaves_the_last_good_model(toy_pairs, tmp_path, monkeypatch):
+    def no_room(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    fit(task_for(toy_pairs), until(5), tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
+    monkeypatch.setattr("os.fsync", no_room)
+    with pytest.raises(InputError, match="no room for"):
+        fit(task_for(toy_pairs), until(10), tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
