@@ -19,12 +19,13 @@ from runtime.folder import StoredModel, save_weights
 ROLES: dict[str, tuple[type[StoredModel[Any, Any]], Path]] = {
     "generator": (Generator, bundled.GENERATOR),
     "judge": (Classifier, bundled.JUDGE),
+    "mood": (Classifier, bundled.MOOD),
     "fluency": (Classifier, bundled.FLUENCY),
     "matcher": (Matcher, bundled.MATCHER),
 }
 
 
-def main(role: Literal["generator", "judge", "fluency", "matcher"], run: Path, /) -> None:
+def main(role: Literal["generator", "judge", "mood", "fluency", "matcher"], run: Path, /) -> None:
     kind, folder = ROLES[role]
     model = kind.load(run)
     shutil.rmtree(folder, ignore_errors=True)

@@ -19,6 +19,7 @@ from corpora.catalogue import load_pairs
 from corpora.files import writing
 from corpora.records import Pair
 from corpora.splits import post_hash, stable_hash
+from corpora.transitions import Transitions
 from corpora.writers import write_records
 from gen.critic import FOLDER
 from gen.critic_training import CriticTask, Rating
@@ -76,6 +77,7 @@ def main(out: Path = Path("runs/generator")) -> None:
     train_critic(out / "3")
     run_stage(4, out, with_plain_anger(accepted()))
     copytree(out / "3" / FOLDER, out / "4" / FOLDER, dirs_exist_ok=True)
+    Transitions.load(out / "1").save(out / "4")  # the only stage with people's own replies
 
 
 if __name__ == "__main__":

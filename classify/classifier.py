@@ -18,11 +18,11 @@ from corpora.batches import sorted_batches
 from corpora.emotions import in_order
 from corpora.normalise import normalise, normalise_chinese
 from corpora.records import Dialogue, Pair
-from corpora.tokenizers import Tokenizer, learn_tokenizer
-from corpora.vocabulary import Vocabulary
+from corpora.tokenizers import Tokenizer
 from runtime.device import computing_in, device_of
 from runtime.folder import StoredModel
 from runtime.settings import check_range
+from runtime.tokens import learn_tokens
 
 _BATCH = 128
 _VECTOR_SIZE = 0.2  # the spread of a first token vector's numbers, wherever it came from
@@ -62,10 +62,7 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
         if settings.pretrained:
             return cls._around_transformer(settings, emotions)
         texts = [normalise(utterance.text) for utterance in utterances]
-        tokenizer = learn_tokenizer(settings.tokenizer, texts, subwords=settings.subwords)
-        vocabulary = Vocabulary.count(
-            map(tokenizer.split, texts), min_count=settings.min_count, limit=settings.max_vocab
-        )
+        tokenizer, vocabulary = learn_tokens(settings, texts)
         if vectors:
             table = pretrained_vectors(vectors, vocabulary.spellings)
             if table.shape[1] > settings.embedding_size:

@@ -6,14 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from corpora.batches import Indices, Sequences
+from corpora.sequences import Indices, Sequences, spans
 
 
 class EncodedDialogues:
     """All the utterances end to end, and where each dialogue starts among them."""
 
     def __init__(self, dialogues: Sequence[Sequence[list[int]]]) -> None:
-        self.utterances = Sequences([turn for turns in dialogues for turn in turns])
+        self.utterances = Sequences.of([turn for turns in dialogues for turn in turns])
         self.sizes = np.fromiter(map(len, dialogues), np.int64)
         self._starts = self.sizes.cumsum() - self.sizes
         self.widths: Indices = np.maximum.reduceat(self.utterances.lengths, self._starts)
@@ -21,6 +21,5 @@ class EncodedDialogues:
     def batch(self, dialogues: Indices, device: torch.device) -> tuple[Indices, Tensor, Tensor]:
         """The rows of these dialogues' utterances, their tokens, and their turn numbers."""
         sizes = self.sizes[dialogues]
-        turns = np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
-        rows = self._starts[dialogues].repeat(sizes) + turns
+        rows, turns = spans(self._starts[dialogues], sizes), spans(0 * sizes, sizes)
         return rows, self.utterances.padded(rows).to(device), torch.from_numpy(turns).to(device)

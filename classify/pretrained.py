@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 
 from classify.settings import ClassifierSettings
-from corpora.errors import InputError
+from corpora.errors import InputError, missing_extra
 from corpora.tokenizers import Tokenizer
 from corpora.vocabulary import Vocabulary
 
@@ -34,10 +34,8 @@ _PACE = 0.05  # of the learning rate: 0.001 for the new layers is then BERT's us
 
 
 def _transformers(needed_by: str = "a pretrained encoder") -> ModuleType:
-    try:
+    with missing_extra("pretrained", needed_by):
         import transformers
-    except ImportError:
-        raise InputError(f"{needed_by} needs `pip install transformers`") from None
     return transformers
 
 

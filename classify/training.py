@@ -15,8 +15,9 @@ from classify.calibration import best_temperature
 from classify.classifier import Classifier
 from classify.metrics import Agreement, agreement
 from classify.network import Network
-from corpora.batches import Indices, shuffled_batches
+from corpora.batches import shuffled_batches
 from corpora.records import Dialogue
+from corpora.sequences import Indices
 from runtime import team
 from runtime.device import device_of
 from runtime.folder import save_weights

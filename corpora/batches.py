@@ -1,37 +1,10 @@
-"""Padded tensors from sequences of ids, in batches of similar length."""
-
-from collections.abc import Sequence
-from itertools import chain
+"""Rows in batches of similar length."""
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
-from corpora.vocabulary import PAD
-
-Indices = NDArray[np.int64]
+from corpora.sequences import Indices
 
 _BATCHES_PER_POOL = 256
-
-
-class Sequences:
-    """Many sequences in one flat array, from which any rows are padded without a Python loop."""
-
-    def __init__(self, sequences: Sequence[Sequence[int]]) -> None:
-        self.lengths: Indices = np.fromiter(map(len, sequences), np.int64)
-        self.ids = np.fromiter(chain.from_iterable(sequences), np.int32)
-        self._starts = self.lengths.cumsum() - self.lengths
-
-    def __len__(self) -> int:
-        return len(self.lengths)
-
-    def padded(self, rows: Indices | slice = slice(None)) -> Tensor:
-        """[rows, longest of them]"""
-        lengths = self.lengths[rows, None]
-        offsets = np.arange(lengths.max())
-        ids = self.ids.take(self._starts[rows, None] + offsets, mode="clip")
-        return torch.from_numpy(np.where(offsets < lengths, ids, PAD)).long()
 
 
 def _cut(rows: Indices, size: int) -> list[Indices]:

@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
+from platformdirs import user_cache_path
+
 from corpora.errors import InputError
 from corpora.files import write_bytes
 
@@ -14,9 +16,7 @@ DOWNLOADS = Path(__file__).with_name("downloads.tsv")
 
 
 def data_folder() -> Path:
-    import pooch
-
-    return Path(os.environ.get("EMOREPLY_DATA") or pooch.os_cache("emoreply")).expanduser()
+    return Path(os.environ.get("EMOREPLY_DATA") or user_cache_path("emoreply")).expanduser()
 
 
 def fetch(folder: str) -> Path:

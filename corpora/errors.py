@@ -20,6 +20,17 @@ def located(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
+@contextmanager
+def missing_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the imports that an optional part needs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f'{purpose} needs {error.name}; in emoreply\'s folder, run: pip install ".[{extra}]"'
+        ) from None
+
+
 def counted(reason: str, lines: Sequence[int | None]) -> str:
     """How many rows there are of some kind, and where the first are."""
     first = ", ".join(str(line) for line in lines[:3] if line)

@@ -35,7 +35,7 @@ class Text:
         )
         if guess["encoding"] is None:
             raise InputError("this is not a text file, or is damaged; save it as UTF-8 CSV or xlsx")
-        self._stream = io.TextIOWrapper(data, guess["encoding"].replace("ascii", "utf-8"))  # type: ignore[type-var]
+        self._stream = io.TextIOWrapper(data, guess["encoding"].replace("ascii", "utf-8"))
         self.opening = next(filter(str.strip, self.pieces()), "").lstrip()
         if not self.opening:
             raise InputError("the file is empty")

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from corpora.batches import Sequences
+from corpora.sequences import Sequences
 
 _WINDOW = 5
 _SMOOTHING = 0.75  # of the neighbours' frequencies, or rare ones would dominate

@@ -1,6 +1,5 @@
 """Tokens and their ids."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 SPECIALS = ("<pad>", "<unk>", "<s>", "</s>")
@@ -14,11 +13,6 @@ class Vocabulary:
         self.tokens = list(tokens)
         self.spellings = [""] * len(SPECIALS) + self.tokens
         self._ids = {token: index for index, token in enumerate(tokens, len(SPECIALS))}
-
-    @classmethod
-    def count(cls, texts: Iterable[Sequence[str]], *, min_count: int, limit: int) -> "Vocabulary":
-        counts = Counter(token for tokens in texts for token in tokens)
-        return cls([token for token, count in counts.most_common(limit) if count >= min_count])
 
     def __len__(self) -> int:
         return len(self.spellings)

@@ -8,7 +8,8 @@ from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 
-from corpora.tokenizers import Words, jieba_dictionary
+from corpora.sequences import Sequences
+from corpora.tokenizers import Tokenizer, Words, jieba_dictionary
 
 _KINDS = {  # by the first two letters of a part of speech, or else the first
     "n": 2, "nr": 3, "ns": 4, "nt": 5, "nz": 5, "v": 6, "vn": 7,
@@ -20,6 +21,10 @@ _EDGES = 4  # a token may open its word, close it, do both, or do neither
 
 NO_ROLE = 0
 ROLES = 1 + (1 + max(_KINDS.values())) * (1 + len(_BANDS)) * _EDGES
+
+
+def roles_of_texts(tokenizer: Tokenizer, limit: int, texts: Sequence[str]) -> Sequences:
+    return Sequences.of([word_roles(tokenizer.split(text)[:limit]) for text in texts])
 
 
 def word_roles(tokens: Sequence[str]) -> list[int]:

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from classify.classifier import Verdict
     from corpora.errors import InputError
-    from emoreply.bot import Bot, Reply
+    from emoreply.bot import Bot, Conversation, Reply
     from emoreply.judge import Judge
     from gen.settings import Decoding
 
-__all__ = ["Bot", "Decoding", "InputError", "Judge", "Reply", "Verdict"]
+__all__ = ["Bot", "Conversation", "Decoding", "InputError", "Judge", "Reply", "Verdict"]
 
 _HOMES = {
     "Bot": "emoreply.bot",
+    "Conversation": "emoreply.bot",
     "Decoding": "gen.settings",
     "InputError": "corpora.errors",
     "Judge": "emoreply.judge",

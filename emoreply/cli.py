@@ -13,6 +13,7 @@ from runtime.console import console, say
 
 COMMANDS = {
     "chat": "talk to a model",
+    "serve": "a web page to try a model on, and JSON calls",
     "generate": "write replies to a file of posts",
     "evaluate": "score any system's replies",
     "ratings": "write a blind rating sheet, or score filled ones",

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from corpora.errors import InputError
+from corpora.transitions import Transitions
 from emoreply import bundled
 from gen.generator import Generator
 from gen.prompts import Request
@@ -16,6 +17,7 @@ FIXED, RETRIEVAL = "fixed", "retrieval"
 
 class Replier(Protocol):
     emotions: list[str]
+    transitions: Transitions
 
     @property
     def reads_post_emotion(self) -> bool: ...

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gen.evaluation.ratings import RatedSystem, RaterAgreement
     from gen.evaluation.scores import Evaluation
 
-_MEASURES = {
+MEASURES = {
     "replies": ("replies", ","),
     "proxy": ("proxy", ".3f"),
     "emotion_accuracy": ("emotion accuracy", ".3f"),
@@ -42,12 +42,12 @@ def print_table(rows: Iterable[Sequence[str]], *, left: int = 1) -> None:
         print("  ".join(cells).rstrip())
 
 
-def print_evaluation(
-    evaluation: "Evaluation", gains: Mapping[str, "Estimate"] | None = None, over: str = ""
-) -> None:
+def evaluation_rows(
+    evaluation: "Evaluation", gains: Mapping[str, "Estimate"] | None, over: str
+) -> list[list[str]]:
     groups = evaluation.emotions | {"overall": evaluation.overall}
     rows = [["", *groups, "95% interval", f"gain over {over}" if gains else ""]]
-    for measure, (title, form) in _MEASURES.items():
+    for measure, (title, form) in MEASURES.items():
         values = (getattr(scores, measure) for scores in groups.values())
         interval = evaluation.intervals.get(measure)
         rows.append(
@@ -58,7 +58,13 @@ def print_evaluation(
                 _estimate((gains or {}).get(measure), "+.3f"),
             ]
         )
-    print_table(rows)
+    return rows
+
+
+def print_evaluation(
+    evaluation: "Evaluation", gains: Mapping[str, "Estimate"] | None = None, over: str = ""
+) -> None:
+    print_table(evaluation_rows(evaluation, gains, over))
     print("The proxy is a stand-in for the task's 0-2 score, on a stricter scale. It is no rating.")
     print(f"Signature: {evaluation.signature}")
     if evaluation.bleu_signature:

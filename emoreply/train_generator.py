@@ -10,13 +10,13 @@ from corpora.emotions import in_order
 from corpora.errors import InputError
 from corpora.files import writing
 from corpora.records import Pair
-from corpora.splits import split_pairs
 from corpora.writers import write_records
 from emoreply import bundled
 from emoreply.bot import Bot
-from emoreply.generator_data import labelled_pairs
+from emoreply.generator_data import prepared
 from emoreply.scorers import load_scorers
-from emoreply.tables import describe_emotions, print_evaluation, print_table
+from emoreply.tables import print_evaluation, print_table
+from gen.corpus import TokenisedPairs
 from gen.evaluation.marks import Scorers
 from gen.evaluation.references import References
 from gen.evaluation.scores import MarkedReplies
@@ -35,12 +35,13 @@ _VECTOR_SIZE = 0.15  # the spread of a pretrained token vector's numbers
 
 
 def train_generator(options: "Options") -> Path:
-    splits = split_pairs(
-        labelled_pairs(options.data, options.model, options.training.device, options.files)
+    origin = _origin(options)
+    tokenizer, device = origin.tokenizer if origin else None, options.training.device
+    splits = prepared(options.data, options.model, tokenizer, device, options.files)
+    model = (
+        origin if origin and options.continued else _starting_model(options, origin, splits.train)
     )
-    say(f"Split by post: {splits.describe()}.")
-    say(f"Training replies: {describe_emotions(pair.emotion for pair in splits.train)}")
-    model = _starting_model(options, splits.train)
+    model.transitions = splits.transitions
     # A rare label can fall wholly outside the training split.
     dev = [pair for pair in splits.dev if pair.emotion in model.emotions]
     if not dev:
@@ -59,17 +60,25 @@ def train_generator(options: "Options") -> Path:
     return folder
 
 
-def _starting_model(options: "Options", pairs: list[Pair]) -> Generator:
-    torch.manual_seed(options.training.seed)
+def _origin(options: "Options") -> Generator | None:
+    """The model whose tokens this run keeps."""
     if options.continued:
         return Generator.load_untrained(options.continued)
-    if not options.init:
+    if options.init:
+        return Generator.load(bundled.resolve(options.init, bundled.GENERATOR), device="cpu")
+    return None
+
+
+def _starting_model(
+    options: "Options", origin: Generator | None, pairs: TokenisedPairs
+) -> Generator:
+    torch.manual_seed(options.training.seed)
+    if not origin:
         model = Generator.untrained(options.model, pairs)
         if options.vectors:
             _start_from_vectors(model, options.vectors)
         return model
-    origin = Generator.load(bundled.resolve(options.init, bundled.GENERATOR), device="cpu")
-    if new := [name for name in in_order(p.emotion for p in pairs) if name not in origin.emotions]:
+    if new := [name for name in in_order(pairs.requests.emotions) if name not in origin.emotions]:
         raise InputError(f"{options.init} has no emotion {', '.join(new)}; train without --init")
     model = Generator(options.model, origin.emotions, origin.tokenizer, origin.vocabularies)
     model.network.load_state_dict(origin.network.state_dict())

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from corpora.emotions import in_order
 from corpora.errors import InputError
 from corpora.records import Pair
+from corpora.transitions import Transitions
 from gen.obscenity import is_obscene
 from gen.prompts import Request
 from gen.settings import Decoding
@@ -27,7 +30,7 @@ class Fixed:
     reads_post_emotion = False
 
     def __init__(self) -> None:
-        self.emotions = list(SENTENCES)
+        self.emotions, self.transitions = list(SENTENCES), Transitions()
 
     def reply(
         self, requests: Sequence[Request], decoding: Decoding, *, batch_size: int
@@ -44,10 +47,11 @@ class Retrieval:
     def __init__(self, pairs: Sequence[Pair]) -> None:
         """From normalised, labelled pairs."""
         self.emotions = in_order(pair.emotion for pair in pairs)
+        self.transitions = Transitions.count(pairs)
         self._pairs = pairs
         self._grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True)
         self._posts = self._grams.fit_transform(pair.post for pair in pairs)
-        self._obscene = [is_obscene(pair.reply) for pair in pairs]
+        self._offer = cache(self._gather)
 
     def reply(
         self, requests: Sequence[Request], decoding: Decoding, *, batch_size: int
@@ -55,21 +59,25 @@ class Retrieval:
         _refuse_search(decoding)
         replies = [""] * len(requests)
         for emotion in {request.emotion for request in requests}:
-            offered = [
-                row
-                for row, pair in enumerate(self._pairs)
-                if pair.emotion == emotion and not (decoding.clean and self._obscene[row])
-            ]
-            if not offered:
-                raise InputError(f"every {emotion} reply is obscene; --no-clean allows them")
-            posts = self._posts[offered].T.tocsr()
+            posts, offered = self._offer(emotion, decoding.clean)
             asked = [row for row, request in enumerate(requests) if request.emotion == emotion]
             for start in range(0, len(asked), batch_size):
                 rows = asked[start : start + batch_size]
                 similarity = self._grams.transform(requests[row].post for row in rows) @ posts
                 for row, best in zip(rows, similarity.toarray().argmax(1), strict=True):
-                    replies[row] = self._pairs[offered[best]].reply
+                    replies[row] = offered[best]
         return replies
+
+    def _gather(self, emotion: str | None, clean: bool) -> tuple[Any, list[str]]:
+        """A column for each post that has a reply on offer, and those replies."""
+        rows = [
+            row
+            for row, pair in enumerate(self._pairs)
+            if pair.emotion == emotion and not (clean and is_obscene(pair.reply))
+        ]
+        if not rows:
+            raise InputError(f"every {emotion} reply is obscene; --no-clean allows them")
+        return self._posts[rows].T.tocsr(), [self._pairs[row].reply for row in rows]
 
 
 def _refuse_search(decoding: Decoding) -> None:

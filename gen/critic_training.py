@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from corpora.batches import Indices, shuffled_batches, sorted_batches
+from corpora.batches import shuffled_batches, sorted_batches
 from corpora.records import Pair
+from corpora.sequences import Indices
 from gen.critic import Critic, CriticNetwork
 from gen.generator import Generator
 from gen.training import EncodedPairs

@@ -10,14 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from corpora.batches import Sequences, sorted_batches
+from corpora.batches import sorted_batches
 from corpora.emotions import OTHER, choose_emotion, in_order
 from corpora.errors import InputError
-from corpora.records import Pair
-from corpora.tokenizers import learn_tokenizer
+from corpora.transitions import Transitions
 from corpora.vocabulary import Vocabulary
-from corpora.word_roles import NO_ROLE, word_roles
+from corpora.word_roles import NO_ROLE
 from gen import rules
+from gen.corpus import TokenisedPairs, TokenisedRequests
 from gen.critic import FOLDER, Critic
 from gen.decoders import Repeated, guided
 from gen.ecm import induce_lexicon
@@ -27,18 +27,22 @@ from gen.prompts import EncodedRequests, Prompts, Request
 from gen.search import Rule, beam_search, sample
 from gen.settings import BATCH_SIZE, LONGEST_REPLY, Decoding, GeneratorSettings
 from runtime.device import device_of
-from runtime.folder import StoredModel
+from runtime.folder import StoredModel, reading
 from runtime.settings import DeviceName
+from runtime.tokens import commonest
 
 
 class Generator(StoredModel[GeneratorSettings, Babbling]):
     kind = "generator"
     settings_type = GeneratorSettings
     critic: Critic | None = None
+    transitions = Transitions()
 
     @classmethod
     def load(cls, folder: str | Path, *, device: DeviceName = "auto") -> Self:
         model, inner = super().load(folder, device=device), Path(folder, FOLDER)
+        with reading(Path(folder)):
+            model.transitions = Transitions.load(Path(folder))
         if inner.exists():
             model.critic = Critic.load(inner, device=device)
             if model.critic.vocabularies["reply"].tokens != model.vocabularies["reply"].tokens:
@@ -46,37 +50,31 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
         return model
 
     @classmethod
-    def untrained(cls, settings: GeneratorSettings, pairs: Sequence[Pair]) -> Self:
+    def untrained(cls, settings: GeneratorSettings, pairs: TokenisedPairs) -> Self:
         """A new generator with the tokens and emotions of these training pairs."""
-        sides = {
-            "post": list(dict.fromkeys(pair.post for pair in pairs)),
-            "reply": [pair.reply for pair in pairs],
-        }
-        texts = list(dict.fromkeys(sides["post"] + sides["reply"]))
-        tokenizer = learn_tokenizer(settings.tokenizer, texts, subwords=settings.subwords)
+        sides = {"post": pairs.requests.posts.counts(), "reply": pairs.replies.counts()}
         if settings.shared_table:
             sides = {"reply": sides["post"] + sides["reply"]}
-        vocabularies = {
-            side: Vocabulary.count(
-                map(tokenizer.split, texts), min_count=settings.min_count, limit=settings.max_vocab
-            )
-            for side, texts in sides.items()
-        }
+        vocabularies = {side: commonest(settings, counts) for side, counts in sides.items()}
         if not "".join(vocabularies["reply"].tokens).strip():
             raise InputError(f"no word is in {settings.min_count} replies; lower --min-count")
-        model = cls(settings, in_order(pair.emotion for pair in pairs), tokenizer, vocabularies)
+        model = cls(settings, in_order(pairs.requests.emotions), pairs.tokenizer, vocabularies)
         if settings.lexicon:
             model.network.external_memory.lexicon = model._lexicon(pairs)
         return model
 
-    def _lexicon(self, pairs: Sequence[Pair]) -> Tensor:
-        vocabulary, counts = self.vocabularies["reply"], []
-        for emotion in self.emotions:
-            replies = (self.tokenizer.split(p.reply) for p in pairs if p.emotion == emotion)
-            ids = vocabulary.encode(token for tokens in replies for token in tokens)
-            counts.append(torch.tensor(ids).bincount(minlength=len(vocabulary)))
+    def _lexicon(self, pairs: TokenisedPairs) -> Tensor:
+        vocabulary = self.vocabularies["reply"]
+        replies = pairs.replies.texts.translated(vocabulary.encode(pairs.replies.tokens))
+        asked = self.encode(pairs.requests).emotions.repeat(replies.lengths)
+        counts = torch.zeros(len(self.emotions), len(vocabulary), dtype=torch.long)
+        np.add.at(counts.numpy(), (asked, replies.ids), 1)
         emotional = [row for row, emotion in enumerate(self.emotions) if emotion != OTHER]
-        return induce_lexicon(torch.stack(counts), self.settings.lexicon, emotional)
+        return induce_lexicon(counts, self.settings.lexicon, emotional)
+
+    def save_description(self, folder: Path) -> None:
+        self.transitions.save(folder)
+        super().save_description(folder)
 
     @property
     def reads_post_emotion(self) -> bool:
@@ -89,22 +87,20 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
     def _build(self) -> Babbling:
         return Babbling.sized(self.settings, self.vocabularies, self.emotions)
 
-    def encode(self, requests: Sequence[Request]) -> EncodedRequests:
-        posts, roles = {}, {}
-        for post in {request.post for request in requests}:
-            tokens = self.tokenizer.split(post)[: self.settings.max_post_length]
-            posts[post] = self._post_vocabulary.encode(tokens)
-            roles[post] = [*word_roles(tokens), NO_ROLE] if self.settings.word_roles else [NO_ROLE]
+    def encode(self, requests: Sequence[Request] | TokenisedRequests) -> EncodedRequests:
+        if not isinstance(requests, TokenisedRequests):
+            requests = TokenisedRequests.of(requests, self.settings, self.tokenizer)
+        posts = requests.posts.encoded(self._post_vocabulary, self.settings.max_post_length)
         asked = {
             label: self.emotions.index(choose_emotion(label, self.emotions))
-            for label in {request.emotion for request in requests}
+            for label in set(requests.emotions)
         }
         known = {name: number for number, name in enumerate(self.emotions, 1)}
         return EncodedRequests(
-            Sequences([posts[request.post] for request in requests]),
-            Sequences([roles[request.post] for request in requests]),
-            np.array([asked[request.emotion] for request in requests]),
-            np.array([known.get(request.post_emotion or "", 0) for request in requests]),
+            posts.take(requests.post_of),
+            requests.roles.ended(NO_ROLE).take(requests.post_of),
+            np.array([asked[label] for label in requests.emotions]),
+            np.array([known.get(label or "", 0) for label in requests.post_emotions]),
         )
 
     @torch.no_grad()
@@ -112,6 +108,7 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
         self, requests: Sequence[Request], decoding: Decoding, *, batch_size: int = BATCH_SIZE
     ) -> list[str]:
         """A reply to each request, in order. It does not depend on the other requests."""
+        decoding.guidance(self.settings)  # refused now, even if there is no request
         encoded, replies = self.encode(requests), [""] * len(requests)
         decoding = decoding.settled(has_critic=self.critic is not None)
         for rows in sorted_batches(encoded.posts.lengths, batch_size):

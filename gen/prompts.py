@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from corpora.batches import Indices, Sequences
+from corpora.sequences import Indices, Sequences
 from corpora.vocabulary import END, PAD
 from corpora.word_roles import NO_ROLE
 

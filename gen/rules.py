@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from corpora.batches import Sequences
 from corpora.errors import InputError
+from corpora.sequences import Sequences
 from corpora.vocabulary import PAD, START, UNK, Vocabulary
 from gen.search import Rule
 
@@ -17,7 +17,7 @@ def spelling_table(vocabulary: Vocabulary) -> tuple[dict[str, int], Tensor]:
     if len(vocabulary) * max(map(len, vocabulary.spellings)) > _LARGEST_TABLE:
         raise InputError("this model has a token thousands of characters long; train it without")
     alphabet = {c: n for n, c in enumerate(dict.fromkeys("".join(vocabulary.tokens)), 1)}
-    spellings = Sequences([[alphabet[c] for c in token] for token in vocabulary.spellings])
+    spellings = Sequences.of([[alphabet[c] for c in token] for token in vocabulary.spellings])
     return alphabet, spellings.padded()
 
 

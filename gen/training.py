@@ -9,9 +9,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from corpora.batches import Indices, Sequences, balanced_rows, shuffled_batches, sorted_batches
+from corpora.batches import balanced_rows, shuffled_batches, sorted_batches
 from corpora.records import Pair
+from corpora.sequences import Indices
 from corpora.vocabulary import UNK
+from gen.corpus import TokenisedPairs
 from gen.generator import Generator
 from gen.network import Babbling
 from gen.prompts import Request
@@ -27,18 +29,14 @@ _SAMPLE_POSTS = 3
 
 
 class EncodedPairs:
-    def __init__(self, model: Generator, pairs: Sequence[Pair]) -> None:
-        self.requests = model.encode([Request(p.post, p.emotion, p.post_emotion) for p in pairs])
+    def __init__(self, model: Generator, pairs: Sequence[Pair] | TokenisedPairs) -> None:
+        if not isinstance(pairs, TokenisedPairs):
+            pairs = TokenisedPairs.of(pairs, model.settings, model.tokenizer)
         vocabulary, length = model.vocabularies["reply"], model.settings.max_reply_length
-        known = set(vocabulary.tokens)
-        self.unknown_words: set[str] = set()
-        replies = []
-        for pair in pairs:
-            tokens = model.tokenizer.split(pair.reply)
-            self.unknown_words.update(token for token in tokens if token not in known)
-            # A reply that is cut loses its END too, or it would teach stopping in mid-sentence.
-            replies.append(vocabulary.encode(tokens)[: length + (len(tokens) <= length)])
-        self.replies = Sequences(replies)
+        self.requests = model.encode(pairs.requests)
+        # A reply that is cut loses its END too, or it would teach stopping in mid-sentence.
+        self.replies = pairs.replies.encoded(vocabulary, length, always_end=False)
+        self.unknown_words = set(pairs.replies.tokens) - set(vocabulary.tokens)
         # Sorting on this groups by the reply's length and then the post's, as a reply costs more.
         posts = self.requests.posts.lengths
         self.lengths = self.replies.lengths * (posts.max() + 1) + posts
@@ -62,7 +60,9 @@ class EncodedPairs:
 class GeneratorTask(Task):
     model: Generator
 
-    def __init__(self, model: Generator, train: Sequence[Pair], dev: Sequence[Pair]) -> None:
+    def __init__(
+        self, model: Generator, train: Sequence[Pair] | TokenisedPairs, dev: Sequence[Pair]
+    ) -> None:
         self.model = model
         self._train = EncodedPairs(model, train)
         self._dev = EncodedPairs(model, dev[:: math.ceil(len(dev) / _MOST_DEV_PAIRS)])

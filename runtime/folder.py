@@ -59,7 +59,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
     @classmethod
     def load(cls, folder: str | Path, *, device: DeviceName = "auto") -> Self:
         model = cls.load_untrained(Path(folder))
-        with _reading(Path(folder)):
+        with reading(Path(folder)):
             model.network.load_state_dict(load_file(Path(folder) / WEIGHTS))
         model.network.to(pick_device(device))
         return model
@@ -68,7 +68,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
     def load_untrained(cls, folder: Path) -> Self:
         """All but the weights."""
         settings = cls.stored_settings(folder)
-        with _reading(folder), no_larger_than_stored(folder):
+        with reading(folder), no_larger_than_stored(folder):
             vocabularies = json.loads((folder / VOCABULARIES).read_bytes())
             return cls(
                 settings,
@@ -83,7 +83,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
 
     @classmethod
     def stored_settings(cls, folder: Path) -> Settings:
-        with _reading(folder):
+        with reading(folder):
             return cls.settings_type(**cls._description(folder)["settings"])
 
     @classmethod
@@ -127,7 +127,7 @@ def _names(stored: object) -> list[str]:
 
 
 @contextmanager
-def _reading(folder: Path) -> Iterator[None]:
+def reading(folder: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:

@@ -15,7 +15,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from corpora.batches import Indices
+from corpora.sequences import Indices
 from runtime import team
 from runtime.device import pick_device
 from runtime.folder import StoredModel, save_weights

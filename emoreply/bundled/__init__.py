@@ -6,6 +6,7 @@ NAME = "bundled"
 GENERATOR = Path(__file__).with_name("generator")
 JUDGE = Path(__file__).with_name("judge")
 FLUENCY = Path(__file__).with_name("fluency")
+MOOD = Path(__file__).with_name("mood")
 MATCHER = Path(__file__).with_name("matcher")
 
 

@@ -3,13 +3,11 @@
 import io
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from corpora.errors import InputError
 from emoreply import bundled
 from emoreply.flags import parse
-from emoreply.tables import print_table
 from gen.settings import Decoding
 from runtime.console import say
 from runtime.settings import DeviceName
@@ -17,12 +15,12 @@ from runtime.settings import DeviceName
 
 @dataclass(frozen=True)
 class Options:
-    """Type a post, and read the replies. /EMOTION or /all chooses them; Ctrl-D ends the chat."""
+    """Type a post, and read the reply. /help lists the commands; Ctrl-D ends the chat."""
 
     model: str = bundled.NAME
     """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
-    emotion: str = "all"
-    """An emotion's name or id, or `all`."""
+    emotion: str = "auto"
+    """An emotion's name or id, `all`, or `auto` for the one that suits your mood."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
     decoding: Decoding = field(default_factory=Decoding)
@@ -31,35 +29,46 @@ class Options:
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "chat")
     from emoreply.bot import Bot
+    from emoreply.chat import HELP, Chat
 
-    bot, emotion = Bot.load(options.model, device=options.device), options.emotion
-    bot.select(emotion)
-    say(f"Model: {options.model}. Type a post in Chinese; Ctrl-D or /quit ends the chat.")
-    say("Choose the emotion with /all or one of " + " ".join(f"/{name}" for name in bot.emotions))
-    for line in _typed_lines():
-        if line == "/quit":
-            break
-        try:
-            if line.startswith("/") and line[1:].isalnum():
-                say("Replying with " + ", ".join(bot.select(line[1:])))
-                emotion = line[1:]
-            else:
-                replies = bot.replies([line], emotion, decoding=options.decoding)
-                print_table([[reply.emotion, reply.text] for reply in replies], left=2)
-                sys.stdout.flush()
-        except InputError as error:
-            say(str(error))
-
-
-def _typed_lines() -> Iterator[str]:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")  # a backspace can leave half a character
-    with suppress(ImportError):
-        import readline  # noqa: F401 - gives `input` line editing, where there is any
+    bot = Bot.load(options.model, device=options.device)
+    chat = Chat(bot, options.emotion, options.decoding)
+    say(f"Model: {options.model}. Type a post in Chinese, or /help. Ctrl-D ends the chat.")
+    commands = [f"/{name}" for name in bot.emotions] + [
+        c.split()[0] for c in HELP if c[1].islower()
+    ]
+    at_a_terminal = sys.stdin.isatty() and sys.stderr.isatty()
     try:
-        while True:
-            if line := input("> " if sys.stdin.isatty() else "").strip():
-                yield line
+        for line in map(str.strip, _typed(commands) if at_a_terminal else _piped()):
+            if line.lower() == "/quit":
+                break
+            try:
+                if line:
+                    chat.obey(line)
+            except InputError as error:
+                say(str(error))
     except (EOFError, KeyboardInterrupt):
-        if sys.stdin.isatty():
-            print()
+        pass
+
+
+def _piped() -> Iterator[str]:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    return iter(sys.stdin)
+
+
+def _typed(commands: list[str]) -> Iterator[str]:
+    """With editing, completion on Tab, and a history that is never written to disk."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
+    from prompt_toolkit.output import create_output
+
+    prompt = PromptSession[str](
+        "> ",
+        completer=WordCompleter(commands, sentence=True),
+        complete_while_typing=False,
+        reserve_space_for_menu=0,
+        output=create_output(sys.stderr),
+    )
+    while True:
+        yield prompt.prompt()

@@ -30,14 +30,16 @@ class Options:
     """A file, or a name from the catalogue."""
     out: str | None = None
     """Write every row, unfiltered, as JSON Lines to this file, or with - to standard output."""
+    report: str | None = None
+    """Write an HTML file with the corpus's statistics and emotion transitions."""
     files: FileHints = NO_HINTS
 
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "data")
     if options.corpus is None:
-        if options.out:
-            raise InputError("name the corpus that --out should hold")
+        if options.out or options.report:
+            raise InputError("name the corpus that --out or --report should hold")
         rows = [[name, corpus.about, corpus.terms] for name, corpus in CATALOGUE.items()]
         print_table([["name", "holds", "terms"], *rows], left=3)
         print(printable(f"Files are fetched on first use to {data_folder()} (EMOREPLY_DATA)."))
@@ -46,11 +48,19 @@ def main(flags: Sequence[str]) -> None:
     if options.out:
         with writing(options.out, inputs=[options.corpus]) as stream:
             write_records(records, stream)
+            stream.flush()
         say(f"Wrote {len(records):,} records.")
-    elif pairs := [record for record in records if isinstance(record, Pair)]:
-        print_table(_describe_pairs(pairs), left=2)
-    else:
-        print_table(_describe_texts([r for r in records if isinstance(r, Utterance)]), left=2)
+    if options.out and not options.report:
+        return
+    pairs = [record for record in records if isinstance(record, Pair)]
+    texts = [record for record in records if isinstance(record, Utterance)]
+    statistics = _describe_pairs(pairs) if pairs else _describe_texts(texts)
+    if options.report:
+        from emoreply.reports.corpus import write_report
+
+        write_report(options.corpus, records, statistics, options.report)
+    if not options.out:
+        print_table(statistics, left=2)
 
 
 def _describe_pairs(pairs: list[Pair]) -> list[list[str]]:

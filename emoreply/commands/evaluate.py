@@ -27,6 +27,8 @@ class Options:
     """A classifier's folder, to judge the emotions."""
     json: bool = False
     """Print a JSON object for each file, in place of its table."""
+    report: str | None = None
+    """Also write an HTML file with the scores, confusions, commonest replies and samples."""
     files: FileHints = NO_HINTS
 
 
@@ -43,7 +45,7 @@ def main(flags: Sequence[str]) -> None:
     scorers = load_scorers(judge=bundled.resolve(options.judge, bundled.JUDGE))
     by_post = References(references)
     marked = {name: MarkedReplies(replies, scorers) for name, replies in systems.items()}
-    first = options.replies[0]
+    first, results = options.replies[0], {}
     for name, replies in marked.items():
         evaluation = replies.evaluate(by_post)
         if options.references and not evaluation.overall.with_references:
@@ -52,9 +54,14 @@ def main(flags: Sequence[str]) -> None:
                 "name other --references, or none"
             )
         gains = replies.gains_over(marked[first]) if name != first else {}
+        results[name] = replies, evaluation, gains
         if options.json:
             record = {"file": name, **asdict(evaluation), "gains_over_first": gains or None}
             write_json_lines([record], sys.stdout)
         else:
             print("\n" * (name != first) + printable(name))
             print_evaluation(evaluation, gains, first)
+    if options.report:
+        from emoreply.reports.evaluation import write_report
+
+        write_report(results, options.report, inputs=[*options.replies, options.references or ""])

@@ -43,7 +43,7 @@ class Options:
     model: str = bundled.NAME
     """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     emotion: str = "all"
-    """An emotion's name or id, or `all` for each but `other`."""
+    """An emotion's name or id, `all` for each but `other`, or `auto` to suit the post's mood."""
     format: Literal["jsonl", "tsv", "ecg"] | None = None
     """`ecg` is the task's submission. By default `tsv` for a .tsv file, or else `jsonl`."""
     batch_size: int = BATCH_SIZE
@@ -90,6 +90,6 @@ def _answer(bot: "Bot", parts: Iterable[list[Utterance]], options: Options) -> I
         )
         asked = (post for post in part for _ in range(len(replies) // len(part)))
         for post, reply in zip(asked, replies, strict=True):
-            yield Pair(post.text, reply.text, reply.emotion, post.emotion, post.line)
+            yield Pair(post.text, reply.text, reply.emotion, post.emotion or reply.mood, post.line)
         answered += len(part)
     say(f"Answered {answered:,} posts.")

@@ -31,8 +31,8 @@ class Scorers:
     signature: str
 
 
-def mark(replies: Sequence[Pair], scorers: Scorers) -> Marks:
-    """The marks of normalised replies."""
+def mark(replies: Sequence[Pair], scorers: Scorers) -> tuple[Marks, list[str | None]]:
+    """The marks of normalised replies, and the judge's verdict on each that is not empty."""
     texts = [pair.reply for pair in replies]
     bare = list(map(without_emoticons, texts))
     judged = {v.text: v.emotion for v in scorers.judge.classify(_distinct(texts + bare))}
@@ -52,7 +52,8 @@ def mark(replies: Sequence[Pair], scorers: Scorers) -> Marks:
         "obscenity": np.array(list(map(is_obscene, texts)), float),
     }
     accepted = marks["relevance"] * marks["fluency"] * (1 - marks["echo"]) * _freshness(replies)
-    return marks | {"proxy": accepted * (1 + marks["accuracy_without_emoticons"])}
+    marks["proxy"] = accepted * (1 + marks["accuracy_without_emoticons"])
+    return marks, list(map(judged.get, texts))
 
 
 def _distinct(texts: list[str]) -> list[str]:

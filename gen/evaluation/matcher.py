@@ -16,8 +16,9 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, softplus
 
 from classify.encoders import CNNEncoder
-from corpora.batches import Sequences, sorted_batches
+from corpora.batches import sorted_batches
 from corpora.records import Pair
+from corpora.sequences import Sequences
 from corpora.splits import stable_hash
 from corpora.vocabulary import END, PAD
 from runtime.device import device_of
@@ -78,7 +79,7 @@ class Matcher(StoredModel[ModelSettings, MatcherNetwork]):
 
     def encode(self, texts: Iterable[str]) -> Sequences:
         vocabulary = self.vocabularies["text"]
-        return Sequences([vocabulary.encode(self.tokenizer.split(t)[:_LONGEST]) for t in texts])
+        return Sequences.of([vocabulary.encode(self.tokenizer.split(t)[:_LONGEST]) for t in texts])
 
     @torch.no_grad()
     def relevance(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:

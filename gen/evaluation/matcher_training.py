@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from corpora.batches import Indices, shuffled_batches
+from corpora.batches import shuffled_batches
 from corpora.records import Pair
-from corpora.tokenizers import learn_tokenizer
+from corpora.sequences import Indices
 from corpora.vectors import learn_vectors
-from corpora.vocabulary import Vocabulary
 from gen.evaluation.matcher import Matcher, MatcherNetwork
 from runtime.device import device_of
 from runtime.loop import Review, Task
 from runtime.settings import ModelSettings, TrainingSettings
+from runtime.tokens import learn_tokens
 
 
 class MatcherTask(Task):
@@ -27,10 +27,7 @@ class MatcherTask(Task):
 
     def __init__(self, settings: ModelSettings, train: Sequence[Pair], dev: Sequence[Pair]) -> None:
         texts = list(dict.fromkeys(text for pair in train for text in (pair.post, pair.reply)))
-        tokenizer = learn_tokenizer(settings.tokenizer, texts, subwords=settings.subwords)
-        vocabulary = Vocabulary.count(
-            map(tokenizer.split, texts), min_count=settings.min_count, limit=settings.max_vocab
-        )
+        tokenizer, vocabulary = learn_tokens(settings, texts)
         self.model = Matcher(settings, [], tokenizer, {"text": vocabulary})
         table = learn_vectors(
             self.model.encode(texts), tokens=len(vocabulary), size=settings.embedding_size

@@ -47,20 +47,20 @@ class Evaluation:
 
 class MarkedReplies:
     def __init__(self, replies: Sequence[Pair], scorers: Scorers) -> None:
-        self._replies = [Pair(normalise(p.post), normalise(p.reply), p.emotion) for p in replies]
+        self.replies = [Pair(normalise(p.post), normalise(p.reply), p.emotion) for p in replies]
         self._scorers = scorers
-        self._marks = mark(self._replies, scorers)
+        self._marks, self.verdicts = mark(self.replies, scorers)
 
     def evaluate(self, references: References) -> Evaluation:
         def of_emotion(name: str) -> Scores:
-            rows = [row for row, pair in enumerate(self._replies) if pair.emotion == name]
+            rows = [row for row, pair in enumerate(self.replies) if pair.emotion == name]
             marks = {measure: values[rows] for measure, values in self._marks.items()}
-            return _scores([self._replies[row] for row in rows], marks, references)[0]
+            return _scores([self.replies[row] for row in rows], marks, references)[0]
 
-        names = in_order(pair.emotion for pair in self._replies)
-        posts = [pair.post for pair in self._replies]
+        names = in_order(pair.emotion for pair in self.replies)
+        posts = [pair.post for pair in self.replies]
         estimates = {measure: estimate(values, posts) for measure, values in self._marks.items()}
-        overall, bleu_signature = _scores(self._replies, self._marks, references)
+        overall, bleu_signature = _scores(self.replies, self._marks, references)
         return Evaluation(
             overall,
             {name: of_emotion(name) for name in names},
@@ -76,7 +76,7 @@ class MarkedReplies:
         return {measure: gain for measure, gain in gains.items() if gain}
 
     def _by_cell(self, measure: str) -> dict[Cell, float]:
-        return cell_means(self._marks[measure], [(p.post, p.emotion) for p in self._replies])
+        return cell_means(self._marks[measure], [(p.post, p.emotion) for p in self.replies])
 
 
 def _scores(replies: list[Pair], marks: Marks, references: References) -> tuple[Scores, str | None]:

@@ -11,7 +11,7 @@ from classify.encoders import ENCODERS
 from classify.memory import Memory
 from classify.network import DialogueNetwork
 from classify.settings import ClassifierSettings, ContextName
-from corpora.batches import Sequences
+from corpora.sequences import Sequences
 
 WINDOW = 3
 TINY = ClassifierSettings(embedding_size=4, hidden_size=5, window=WINDOW)
@@ -26,7 +26,7 @@ few = settings(max_examples=15)
 def logits(batch, **changes):
     torch.manual_seed(0)
     network = DialogueNetwork(replace(TINY, **changes), tokens=12, emotions=3).eval()
-    tokens = Sequences([turn for turns in batch for turn in turns]).padded()
+    tokens = Sequences.of([turn for turns in batch for turn in turns]).padded()
     return network(tokens, torch.tensor([n for turns in batch for n in range(len(turns))]))
 
 

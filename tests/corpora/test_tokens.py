@@ -3,10 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.batches import Sequences, balanced_rows, shuffled_batches
+from corpora.batches import balanced_rows, shuffled_batches
 from corpora.normalise import normalise
+from corpora.sequences import Sequences
 from corpora.tokenizers import learn_tokenizer
-from corpora.vocabulary import END, PAD, UNK, Vocabulary
+from corpora.vocabulary import END, PAD, UNK
+from runtime.settings import ModelSettings
+from runtime.tokens import learn_tokens
 
 
 @pytest.fixture(scope="module", params=["characters", "subwords", "words"])
@@ -24,14 +27,14 @@ def test_tokens_join_back_into_the_text(tokenizer, text):
 
 
 def test_a_vocabulary_is_sorted_by_frequency_and_drops_rare_tokens():
-    vocabulary = Vocabulary.count(["abb", "bca"], min_count=2, limit=10)
+    vocabulary = learn_tokens(ModelSettings(tokenizer="characters", min_count=2), ["abb", "bca"])[1]
     assert vocabulary.tokens == ["b", "a"]
     assert vocabulary.encode(["c", "</s>"]) == [UNK, UNK, END]
     assert vocabulary.decode(vocabulary.encode("ab")) == "ab"
 
 
 def test_rows_are_padded_to_the_longest_of_them():
-    padded = Sequences([[5, 6], [7, 8, 9], [4]]).padded(np.array([2, 0]))
+    padded = Sequences.of([[5, 6], [7, 8, 9], [4]]).padded(np.array([2, 0]))
     assert padded.tolist() == [[4, PAD], [5, 6]]
 
 

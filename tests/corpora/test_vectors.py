@@ -1,4 +1,4 @@
-from corpora.batches import Sequences
+from corpora.sequences import Sequences
 from corpora.vectors import learn_vectors
 
 

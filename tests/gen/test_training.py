@@ -8,6 +8,7 @@ from corpora.errors import InputError
 from corpora.records import Pair
 from corpora.splits import split_pairs
 from corpora.vocabulary import END
+from gen.corpus import TokenisedPairs
 from gen.critic import FOLDER
 from gen.critic_training import CriticTask
 from gen.decoders import BabblingDecoder
@@ -27,9 +28,13 @@ TINY = GeneratorSettings(
 ECM = {"learn_to_start": False, "samples": 0, "steps": 500, "internal_memory": True, "lexicon": 2}
 
 
+def untrained(settings, pairs):
+    return Generator.untrained(settings, TokenisedPairs.of(pairs, settings))
+
+
 def trained(pairs, folder, *, steps=300, precision="float32", **changes):
     splits = split_pairs(pairs)
-    model = Generator.untrained(replace(TINY, **changes), splits.train)
+    model = untrained(replace(TINY, **changes), splits.train)
     settings = TrainingSettings(
         max_steps=steps, batch_size=16, learning_rate=0.006, precision=precision
     )
@@ -81,7 +86,7 @@ def test_guidance_turns_the_emotion_and_the_post_up_and_down(toy_pairs, tmp_path
 
 def test_guidance_is_refused_by_a_model_that_never_learned_to_do_without(toy_pairs):
     with pytest.raises(InputError, match="--strength needs"):
-        Generator.untrained(TINY, toy_pairs).reply([Request("我", "like")], Decoding(strength=2))
+        untrained(TINY, toy_pairs).reply([Request("我", "like")], Decoding(strength=2))
 
 
 def test_without_emotion_embeddings_it_can_only_guess(toy_pairs, tmp_path):
@@ -92,7 +97,7 @@ def test_without_emotion_embeddings_it_can_only_guess(toy_pairs, tmp_path):
 @pytest.mark.parametrize("learn_to_start", [True, False])
 @torch.no_grad()
 def test_the_searchs_score_is_the_teacher_forced_score(toy_pairs, learn_to_start):
-    model = Generator.untrained(replace(TINY, learn_to_start=learn_to_start), toy_pairs)
+    model = untrained(replace(TINY, learn_to_start=learn_to_start), toy_pairs)
     for parameter in model.network.double().parameters():  # large, so that every path matters
         torch.nn.init.normal_(parameter, std=0.3)
     requests = model.encode([Request(pair.post, pair.emotion) for pair in toy_pairs])
@@ -107,7 +112,7 @@ def test_the_searchs_score_is_the_teacher_forced_score(toy_pairs, learn_to_start
 
 
 def test_a_cut_reply_is_not_taught_to_end_there(toy_pairs):
-    model = Generator.untrained(replace(TINY, max_reply_length=3), toy_pairs)
+    model = untrained(replace(TINY, max_reply_length=3), toy_pairs)
     pairs = [Pair("我", "喜欢猫", "like"), Pair("我", "可怜的猫", "like")]
     whole, cut = EncodedPairs(model, pairs).replies.padded().tolist()
     assert whole[3] == END

@@ -5,13 +5,18 @@ import pytest
 
 from classify.classifier import Classifier
 from corpora.errors import InputError
+from gen.corpus import TokenisedPairs
 from gen.generator import Generator, Request
 from gen.settings import Decoding, GeneratorSettings
 from runtime.folder import DESCRIPTION, VOCABULARIES, WEIGHTS, save_weights
 
 
+def untrained(settings, pairs):
+    return Generator.untrained(settings, TokenisedPairs.of(pairs, settings))
+
+
 def stored(pairs, folder, tokenizer="subwords"):
-    model = Generator.untrained(GeneratorSettings(tokenizer=tokenizer, hidden_size=8), pairs)
+    model = untrained(GeneratorSettings(tokenizer=tokenizer, hidden_size=8), pairs)
     model.save_description(folder)
     save_weights(model.network.state_dict(), folder)
     return model

@@ -10,6 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from corpora.errors import InputError
 from corpora.splits import split_pairs
+from gen.corpus import TokenisedPairs
 from gen.generator import Generator
 from gen.settings import GeneratorSettings
 from gen.training import GeneratorTask
@@ -24,11 +25,15 @@ NOISY = GeneratorSettings(
 )
 
 
+def untrained(settings, pairs):
+    return Generator.untrained(settings, TokenisedPairs.of(pairs, settings))
+
+
 def task_for(pairs, costs=None):
     """With `costs`, the dev scores are those, and `task.seen` has the weights behind each."""
     torch.manual_seed(0)
     train, dev, _ = split_pairs(pairs)
-    task = GeneratorTask(Generator.untrained(NOISY, train), train, dev)
+    task = GeneratorTask(untrained(NOISY, train), train, dev)
     if costs:
         task.seen, remaining = [], iter(costs)
 

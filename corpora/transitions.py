@@ -1,0 +1,60 @@
+"""How often a post in each emotion is answered in each, and the reply that this suggests."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from corpora.emotions import OTHER, in_order
+from corpora.errors import InputError
+from corpora.files import write_json
+from corpora.records import Pair
+
+FILE = "transitions.json"
+
+_HURTFUL = ("anger", "disgust", "happiness")  # to someone who is sad
+_MAYBE_SAD = 0.15  # a probability; a missed sadness costs more than a needless kindness
+_MIRRORING = 5  # made-up pairs in which a reply shares its post's emotion, for want of real ones
+
+
+@dataclass(frozen=True)
+class Transitions:
+    counts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """By the post's emotion, and then the reply's."""
+
+    @classmethod
+    def count(cls, pairs: Iterable[Pair]) -> Self:
+        seen = Counter((p.post_emotion, p.emotion) for p in pairs if p.post_emotion and p.emotion)
+        moods, emotions = (in_order(pair[side] for pair in seen) for side in (0, 1))
+        return cls({mood: {name: seen[mood, name] for name in emotions} for mood in moods})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Empty for a model that was stored without them."""
+        stored = json.loads((folder / FILE).read_bytes()) if (folder / FILE).exists() else {}
+        return cls({m: {e: abs(int(n)) for e, n in row.items()} for m, row in stored.items()})
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / FILE, self.counts)
+
+    def choose(self, mood: Mapping[str, float], emotions: Sequence[str]) -> str:
+        """Of `emotions`, the one that the likeliest `mood` raises most above its usual share.
+
+        The commonest would be the same after every mood.
+        """
+        felt = max(mood, key=mood.__getitem__)
+        gentle = [name for name in emotions if name not in _HURTFUL]
+        if not gentle:
+            raise InputError(
+                f"this model could hurt a sad user with {', '.join(emotions)}; name one"
+            )
+
+        def lift(name: str) -> float:
+            after = self.counts.get(felt, {}).get(name, 0) + _MIRRORING * (name == felt)
+            usual = sum(row.get(name, 0) for row in self.counts.values()) + _MIRRORING
+            return after / usual
+
+        allowed = gentle if mood.get("sadness", 0) >= _MAYBE_SAD else emotions
+        return max(sorted(allowed, key=lambda name: name != OTHER), key=lift)

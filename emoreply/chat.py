@@ -1,0 +1,95 @@
+"""The chat: what each typed line does."""
+
+import sys
+from dataclasses import replace
+
+from classify.classifier import Verdict
+from corpora.errors import InputError
+from emoreply.bot import ALL, AUTO, Bot, Reply
+from emoreply.tables import print_table
+from gen.settings import Decoding
+from runtime.console import say
+
+HELP = {
+    "/auto": "choose each reply's emotion from your mood",
+    "/EMOTION": "always reply in that emotion",
+    "/all": "always reply in every emotion",
+    "/five": "answer the last post in every emotion, side by side",
+    "/again": "give another reply to the last post",
+    "/strength X": "how much the emotion counts; 1 is as the model learned it",
+    "/new": "forget the conversation",
+    "/help": "show this",
+    "/quit": "end the chat, as does Ctrl-D",
+}
+
+_TRIES = 8  # seeds, to find a reply that is new
+
+
+class Chat:
+    _heard: Verdict | None
+    """The last post."""
+    _shown: set[Reply]
+
+    def __init__(self, bot: Bot, emotion: str, decoding: Decoding) -> None:
+        bot.select(emotion)
+        self._bot, self._emotion, self._decoding = bot, emotion, decoding
+        self._forget()
+
+    def obey(self, line: str) -> None:
+        word, *rest = line[1:].lower().split() or [""]
+        if not (line.startswith("/") and word.isalnum()) or (rest and word != "strength"):
+            self._heard, self._shown, self._draws = self._conversation.hear(line), set(), 0
+            self._show(self._answer(self._emotion, self._decoding))
+        elif word == "five":
+            self._show(self._answer(ALL, self._decoding))
+        elif word == "again":
+            self._show(self._another())
+        elif word == "strength":
+            self._set_strength(" ".join(rest))
+        elif word == "new":
+            self._forget()
+        elif word == "help":
+            for command, effect in HELP.items():
+                say(f"{command:13}{effect}")
+            say(f"The emotions are {', '.join(self._bot.emotions)}.")
+        else:
+            say("Replying with " + ", ".join(self._bot.select(word)))
+            self._emotion = word
+
+    def _forget(self) -> None:
+        self._conversation, self._heard = self._bot.conversation(), None
+
+    def _answer(self, emotion: str, decoding: Decoding) -> list[Reply]:
+        if not self._heard:
+            raise InputError("type a post first")
+        if self._bot.select(emotion) != [AUTO]:
+            return self._bot.replies([self._heard.text], emotion, decoding=decoding)
+        return [self._conversation.answer(self._heard, decoding)]
+
+    def _another(self) -> list[Reply]:
+        how = self._decoding
+        if how.search == "beam" or not getattr(self._bot.generator, "critic", None):
+            how = replace(
+                how, search="sample", beam=Decoding.beam, length_penalty=Decoding.length_penalty
+            )
+        for _ in range(_TRIES):
+            self._draws += 1
+            replies = self._answer(self._emotion, replace(how, seed=how.seed + self._draws))
+            if not self._shown.issuperset(replies):
+                return replies
+        raise InputError("it has no other reply; try another emotion or strength")
+
+    def _set_strength(self, typed: str) -> None:
+        try:
+            decoding = replace(self._decoding, strength=float(typed))
+        except ValueError:
+            raise InputError("give a number, as in /strength 1.5") from None
+        self._bot.replies([], decoding=decoding)  # which refuses it, if this model cannot obey
+        self._decoding = decoding
+        say(f"The strength is {decoding.strength:g}.")
+
+    def _show(self, replies: list[Reply]) -> None:
+        self._shown.update(replies)
+        rows = [[f"{r.mood} -> {r.emotion}" if r.mood else r.emotion, r.text] for r in replies]
+        print_table(rows, left=2)
+        sys.stdout.flush()

@@ -1,0 +1,23 @@
+"""Filling the templates, which escape every value."""
+
+from collections.abc import Iterable, Mapping
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from corpora.files import writing
+from corpora.writers import printable
+
+
+def write_page(
+    template: str, values: Mapping[str, object], path: str, *, inputs: Iterable[str]
+) -> None:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    with writing(path, inputs=inputs) as stream:
+        stream.write(templates.get_template(template).render(values))

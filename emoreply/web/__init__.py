@@ -1,0 +1,1 @@
+"""The page and the JSON calls of `emoreply serve`. They need the `serve` extra."""
