@@ -7,24 +7,26 @@ python -m benchmarks.bundle mood runs/mood/model
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import tyro
 
-from benchmarks.commands import emoreply, train
+from benchmarks.commands import train
 from classify.metrics import agreement
 from corpora.catalogue import load_utterances
 from corpora.emotions import EMOTIONS
 from corpora.files import writing
-from corpora.records import SPLITS, Dialogue, dialogues_of
+from corpora.records import SPLITS, Dialogue, Utterance, dialogues_of
 from corpora.splits import split_dialogues
 from corpora.writers import write_records
 from emoreply import Bot, Judge
 from emoreply.tables import print_table
 
-SOURCES = ("cped", "mpdd", "ecg-sentences")
+SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter")
 FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwords 6000
     --min-count 2 --embedding-size 96 --hidden-size 96 --window 4 --dropout 0.2
-    --token-dropout 0.05 --adversarial 0 --batch-size 128 --max-steps 3000 --eval-every 500"""
+    --token-dropout 0.05 --adversarial 0 --batch-size 128 --max-length 60
+    --max-steps 3600 --eval-every 600"""
 
 # Any label that is not ours or here, such as surprise, leaves its turn as mere context.
 _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "grateful": "like"} | {
@@ -32,12 +34,20 @@ _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "gratefu
 }
 
 
+def labelled(source: str) -> list[Utterance]:
+    """The posts of `starter` teach that bad news, flatly told, is sad. Other labels seldom do."""
+    texts = load_utterances(source)
+    if source != "starter":
+        return texts
+    _, *lines = Path(__file__).with_name("starter_moods.txt").read_text().splitlines()
+    moods = (EMOTIONS[int(digit)] for digit in "".join(lines))
+    return [replace(text, emotion=mood) for text, mood in zip(texts, moods, strict=True)]
+
+
 def divided(source: str) -> Iterator[tuple[str, list[Dialogue]]]:
     """In our six emotions. Most of `cped` is its test split, so here those two change places."""
     names = reversed(SPLITS) if source == "cped" else SPLITS
-    for name, part in zip(
-        names, split_dialogues(dialogues_of(load_utterances(source))), strict=True
-    ):
+    for name, part in zip(names, split_dialogues(dialogues_of(labelled(source))), strict=True):
         ours = (
             [replace(t, emotion=_OURS.get(t.emotion or ""), split=name) for t in turns]
             for turns in part
@@ -50,20 +60,29 @@ def main(out: Path = Path("runs/mood")) -> None:
     for source, parts in corpora.items():
         with writing(out / f"{source}.jsonl") as stream:
             write_records((t for part in parts.values() for turns in part for t in turns), stream)
-    emoreply("classify", "starter", "--out", out / "posts.jsonl")  # everyday posts, model-labelled
     data = [str(out / f"{source}.jsonl") for source in SOURCES]
-    flags = ["--data", *data, "--distil", str(out / "posts.jsonl"), *FLAGS.split()]
-    train("train-classifier", flags, out / "model")
+    train("train-classifier", ["--data", *data, *FLAGS.split()], out / "model")
 
     model, bot = Judge.load(out / "model"), Bot.load()
-    rows = [["test split", "turns", "accuracy", "macro F1", "sadness recall", "sad and spared"]]
+    rows = [
+        [
+            "test split",
+            "turns",
+            "accuracy",
+            "macro F1",
+            "sadness recall",
+            "sad: spared",
+            "happy: cheered",
+        ]
+    ]
     for source, parts in corpora.items():
         labels = [turn.emotion for turns in parts["test"] for turn in turns]
         verdicts = model.classify_dialogues([[t.text for t in turns] for turns in parts["test"]])
         score = agreement(labels, [verdict.emotion for verdict in verdicts])
-        sad = [v for v, label in zip(verdicts, labels, strict=True) if label == "sadness"]
-        spared = sum(bot.suiting(v.probabilities) in ("other", "like", "sadness") for v in sad)
-        shares = score.accuracy, score.macro_f1, score.classes["sadness"].recall, spared / len(sad)
+        chosen = list(zip(labels, (bot.suiting(v.probabilities) for v in verdicts), strict=True))
+        spared = fmean(e in ("other", "like", "sadness") for mood, e in chosen if mood == "sadness")
+        cheered = fmean(e in ("like", "happiness") for mood, e in chosen if mood == "happiness")
+        shares = score.accuracy, score.macro_f1, score.classes["sadness"].recall, spared, cheered
         rows.append([source, f"{score.count:,}", *(f"{share:.2f}" for share in shares)])
     print_table(rows)
 

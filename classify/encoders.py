@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad, scaled_dot_product_attention
 
+from runtime.layers import Dropout, Linear
 from runtime.recurrent import BiGRU
 from runtime.settings import ModelSettings
 
@@ -19,7 +20,7 @@ class BiGRUEncoder(nn.Module):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__()
         self.reader = BiGRU(settings.embedding_size, settings.hidden_size)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.output = nn.Linear(2 * settings.hidden_size, settings.hidden_size)
 
     def forward(self, vectors: Tensor, real: Tensor) -> Tensor:
@@ -34,7 +35,7 @@ class Convolutions(nn.Module):
         super().__init__()
         maps = [len(range(start, size, len(_WIDTHS))) for start in range(len(_WIDTHS))]
         self.filters = nn.ModuleList(
-            nn.Linear(width * input_size, count) for width, count in zip(_WIDTHS, maps, strict=True)
+            Linear(width * input_size, count) for width, count in zip(_WIDTHS, maps, strict=True)
         )
 
     def forward(self, vectors: Tensor, real: Tensor) -> Tensor:

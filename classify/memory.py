@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from classify.context import Context
+from runtime.gru import GRU
+from runtime.layers import Linear
 from runtime.recurrent import BiGRU
 
 
@@ -18,7 +20,7 @@ class AttentionGRU(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.from_memory = nn.Linear(size, 2 * size)
+        self.from_memory = Linear(size, 2 * size)
         self.from_state = nn.Linear(size, 2 * size)
 
     def forward(self, memories: Tensor, weights: Tensor) -> Tensor:
@@ -29,7 +31,7 @@ class AttentionGRU(nn.Module):
             memory_reset, memory_new = memory.chunk(2, dim=1)
             state_reset, state_new = self.from_state(state).chunk(2, dim=1)
             new = (memory_new + (memory_reset + state_reset).sigmoid() * state_new).tanh()
-            state = weight * new + (1 - weight) * state
+            state = state.lerp(new, weight.to(state.dtype))
         return state
 
 
@@ -38,7 +40,7 @@ class Memory(Context):
         super().__init__()
         fusion, summary = variant.split("-")
         self.window = window
-        self.fusion = BiGRU(size, size) if fusion == "bif" else nn.GRU(size, size, batch_first=True)
+        self.fusion = BiGRU(size, size) if fusion == "bif" else GRU(size, size)
         directions = {"soft": 0, "agru": 1, "biagru": 2}[summary]
         self.summaries = nn.ModuleList(AttentionGRU(size) for _ in range(directions))
 
@@ -63,7 +65,7 @@ class Memory(Context):
         if isinstance(self.fusion, BiGRU):
             memories = windows + sum(self.fusion(windows, real.sum(1)).chunk(2, dim=2))
         else:
-            memories = windows + self.fusion(windows)[0]
+            memories = windows + self.fusion.read(windows)
         weights = (memories * queries[:, None]).sum(2).masked_fill(~real, -torch.inf).softmax(1)
         if not self.summaries:
             return (weights[..., None] * memories).sum(1)

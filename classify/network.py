@@ -17,6 +17,7 @@ from classify.memory import Memory
 from classify.settings import ClassifierSettings
 from corpora.errors import InputError
 from corpora.vocabulary import PAD, UNK
+from runtime.layers import Dropout
 
 _GROUP = 32  # rows
 _TRANSFORMER_GROUP = 16
@@ -26,7 +27,7 @@ class Network(nn.Module, ABC):
     def __init__(self, settings: ClassifierSettings, tokens: int) -> None:
         super().__init__()
         self.settings = settings
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.embedding = nn.Embedding(tokens, settings.embedding_size)
         self.embedding.requires_grad_(not settings.freeze_vectors)
 

@@ -4,12 +4,12 @@ import io
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import Literal
 
 import sentencepiece
 
+from corpora.dictionary import dictionary
 from corpora.normalise import EMOTICON
 
 TokenizerName = Literal["characters", "subwords", "words"]
@@ -42,7 +42,7 @@ class Characters(Tokenizer):
 
 class Words(Tokenizer):
     def _cut(self, text: str) -> Iterable[str]:
-        return _jieba().cut(text)
+        return dictionary().cut(text)
 
 
 class Subwords(Tokenizer):
@@ -89,22 +89,3 @@ def load_tokenizer(name: TokenizerName, folder: Path) -> Tokenizer:
 
 
 _FIXED: dict[str, type[Characters | Words]] = {"characters": Characters, "words": Words}
-
-
-def jieba_dictionary() -> IO[bytes]:
-    """Lines of a word, its count and its part of speech."""
-    import jieba
-
-    return jieba.Tokenizer().get_dict_file()
-
-
-@cache
-def _jieba() -> Any:
-    """A segmenter of our own, which other code's `jieba.add_word` does not change."""
-    import jieba
-
-    segmenter = jieba.Tokenizer()
-    # Left to itself, jieba loads its dictionary from a cache in the shared temporary folder.
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(jieba_dictionary())
-    segmenter.initialized = True
-    return segmenter

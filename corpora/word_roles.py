@@ -6,10 +6,10 @@ quote a word that it has never seen.
 
 from bisect import bisect
 from collections.abc import Sequence
-from functools import cache
 
+from corpora.dictionary import dictionary
 from corpora.sequences import Sequences
-from corpora.tokenizers import Tokenizer, Words, jieba_dictionary
+from corpora.tokenizers import Tokenizer, Words
 
 _KINDS = {  # by the first two letters of a part of speech, or else the first
     "n": 2, "nr": 3, "ns": 4, "nt": 5, "nz": 5, "v": 6, "vn": 7,
@@ -29,28 +29,20 @@ def roles_of_texts(tokenizer: Tokenizer, limit: int, texts: Sequence[str]) -> Se
 
 def word_roles(tokens: Sequence[str]) -> list[int]:
     """A number from 1 to `ROLES` - 1 for each token of a text."""
-    letters = [
-        (_class_of(word), place == 0, place == len(word) - 1)
-        for word in Words().split("".join(tokens))
-        for place in range(len(word))
-    ]
+    opening: list[int] = []  # for each letter, the role of a token that starts there and goes on
+    closes: list[bool] = []
+    for word in Words().split("".join(tokens)):
+        role, rest = 1 + _class_of(word) * _EDGES, len(word) - 1
+        opening += [role + 2] + [role] * rest
+        closes += [False] * rest + [True]
     roles, start = [], 0
     for token in tokens:
-        (word_class, opens, _), (*_, closes) = letters[start], letters[start + len(token) - 1]
-        roles.append(1 + word_class * _EDGES + 2 * opens + closes)
+        roles.append(opening[start] + closes[start + len(token) - 1])
         start += len(token)
     return roles
 
 
 def _class_of(word: str) -> int:
-    kind, count = _UNLISTED, "0"
-    if entry := _entries().get(word):
-        count, part = entry.split()
-        kind = _KINDS.get(part[:2]) or _KINDS.get(part[0], _GRAMMAR)
-    return kind * (1 + len(_BANDS)) + bisect(_BANDS, int(count))
-
-
-@cache
-def _entries() -> dict[str, str]:
-    with jieba_dictionary() as stream:
-        return dict(line.split(" ", 1) for line in stream.read().decode().splitlines())
+    count, part = dictionary().entries.get(word, (0, ""))
+    kind = _KINDS.get(part[:2]) or _KINDS.get(part[0], _GRAMMAR) if part else _UNLISTED
+    return kind * (1 + len(_BANDS)) + bisect(_BANDS, count)

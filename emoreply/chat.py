@@ -57,7 +57,7 @@ class Chat:
             self._emotion = word
 
     def _forget(self) -> None:
-        self._conversation, self._heard = self._bot.conversation(), None
+        self._conversation, self._heard, self._draws = self._bot.conversation(), None, 0
 
     def _answer(self, emotion: str, decoding: Decoding) -> list[Reply]:
         if not self._heard:
@@ -67,14 +67,20 @@ class Chat:
         return [self._conversation.answer(self._heard, decoding)]
 
     def _another(self) -> list[Reply]:
+        """Drawn more and more boldly, since the critic would choose the same among many."""
         how = self._decoding
-        if how.search == "beam" or not getattr(self._bot.generator, "critic", None):
-            how = replace(
-                how, search="sample", beam=Decoding.beam, length_penalty=Decoding.length_penalty
-            )
-        for _ in range(_TRIES):
+        for attempt in range(_TRIES):
             self._draws += 1
-            replies = self._answer(self._emotion, replace(how, seed=how.seed + self._draws))
+            bolder = Decoding(
+                strength=how.strength,
+                focus=how.focus,
+                clean=how.clean,
+                seed=how.seed + self._draws,
+                temperature=how.temperature + 0.05 * attempt,
+            )
+            choosy = getattr(self._bot.generator, "critic", None)
+            bolder = replace(bolder, candidates=4) if choosy else replace(bolder, search="sample")
+            replies = self._answer(self._emotion, bolder)
             if not self._shown.issuperset(replies):
                 return replies
         raise InputError("it has no other reply; try another emotion or strength")

@@ -51,31 +51,10 @@ class Guided:
             decoder.reorder(rows)
 
     def _mix(self, seeing: Tensor, *blind: Tensor) -> Tensor:
-        mixed = seeing.clone()
-        for scores, weight in zip(blind, self._weights, strict=True):
-            mixed.add_((seeing - scores).clamp_(max=_MOST_PUSH), alpha=weight - 1)
-        return mixed.log_softmax(1)
-
-
-class Repeated:
-    """Each request several times over. Copies that have written the same share one inner row."""
-
-    def __init__(self, decoder: Decoder, times: int) -> None:
-        self._decoder, self._times = decoder, times
-
-    def start(self) -> Tensor:
-        scores = self._decoder.start()
-        self._inner = torch.arange(len(scores), device=scores.device).repeat_interleave(self._times)
-        self._words = scores.shape[1]
-        return scores[self._inner]
-
-    def step(self, tokens: Tensor) -> Tensor:
-        branches, self._inner = (self._inner * self._words + tokens).unique(return_inverse=True)
-        self._decoder.reorder(branches // self._words)
-        return self._decoder.step(branches % self._words)[self._inner]
-
-    def reorder(self, rows: Tensor) -> None:
-        self._inner = self._inner[rows]
+        pushes = [torch.sub(seeing, scores, out=scores).clamp_(max=_MOST_PUSH) for scores in blind]
+        for push, weight in zip(pushes, self._weights, strict=True):
+            seeing.add_(push, alpha=weight - 1)
+        return seeing.log_softmax(1)
 
 
 def guided(network: Babbling, prompts: Prompts, *, strength: float, focus: float) -> Decoder:

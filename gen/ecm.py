@@ -23,7 +23,7 @@ class InternalMemory(nn.Module):
 
     def read(self, memory: Tensor, inputs: Sequence[Tensor]) -> Tensor:
         """From the last word, the context and the decoder's last state: [B, M]."""
-        return self.read_gate(torch.cat(list(inputs), dim=1)).sigmoid() * memory
+        return self.read_gate(torch.cat(list(inputs), dim=-1)).sigmoid() * memory
 
     def write(self, memory: Tensor, state: Tensor) -> Tensor:
         return self.write_gate(state).sigmoid() * memory

@@ -19,7 +19,7 @@ from corpora.word_roles import NO_ROLE
 from gen import rules
 from gen.corpus import TokenisedPairs, TokenisedRequests
 from gen.critic import FOLDER, Critic
-from gen.decoders import Repeated, guided
+from gen.decoders import guided
 from gen.ecm import induce_lexicon
 from gen.network import Babbling
 from gen.obscenity import obscenities, without_phrases
@@ -103,7 +103,7 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
             np.array([known.get(label or "", 0) for label in requests.post_emotions]),
         )
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def reply(
         self, requests: Sequence[Request], decoding: Decoding, *, batch_size: int = BATCH_SIZE
     ) -> list[str]:
@@ -130,9 +130,7 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
             ).tokens
         times = how.candidates if how.search == "auto" else 1
         draws = _draws(requests, how.seed, times, length + 1).to(device_of(self.network))
-        found = sample(
-            Repeated(decoder, times), limits, draws, temperature=how.temperature, top_k=how.top_k
-        )
+        found = sample(decoder, limits, draws, temperature=how.temperature, top_k=how.top_k)
         return self.critic.choose(prompts, found) if self.critic and times > 1 else found.tokens
 
     @cached_property

@@ -27,7 +27,12 @@ from gen.prompts import NO_EMOTION, Prompts
 from gen.settings import GeneratorSettings
 from gen.softmax import Prediction, log_uniform_law
 from runtime.device import lowered
+from runtime.gru import Cell
+from runtime.layers import Dropout, Linear
 from runtime.recurrent import StackedGRU
+
+_Recurred = tuple[Tensor, list[Tensor], Tensor]
+"""What the output layer reads, each layer's last state, and the memory after each step."""
 
 
 class State(NamedTuple):
@@ -39,9 +44,9 @@ class State(NamedTuple):
 
     def select(self, rows: Tensor) -> "State":
         return State(
-            [layer[rows] for layer in self.hidden],
-            self.emotion[rows],
-            self.memory[rows],
+            [layer.index_select(0, rows) for layer in self.hidden],
+            self.emotion.index_select(0, rows),
+            self.memory.index_select(0, rows),
             self.source and Source(*(part.index_select(0, rows) for part in self.source)),
             self.places and pointer.Places(*(part.index_select(0, rows) for part in self.places)),
         )
@@ -66,7 +71,7 @@ class Babbling(nn.Module):
         # The full softmax touches every row, and a shared table may start from pretrained vectors.
         sparse = settings.samples > 0 and not settings.shared_table
 
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.reply_embedding = nn.Embedding(reply_tokens, word, sparse=sparse)
         self.emotion_embedding = nn.Embedding(emotions, emotion)
         if not settings.shared_table:
@@ -82,11 +87,11 @@ class Babbling(nn.Module):
         if settings.hops:
             self.attention = MultiHopAttention(hidden, emotion, settings.hops)
         inputs = word + context + emotion * (1 + settings.internal_memory)
-        sizes = [inputs] + [hidden] * (settings.layers - 1)
-        self.decoder = nn.ModuleList(nn.GRUCell(size, hidden) for size in sizes)
-        self.readout = nn.Linear(inputs + hidden, features)
+        sizes = [inputs - context * settings.attend_after] + [hidden] * (settings.layers - 1)
+        self.decoder = nn.ModuleList(Cell(size, hidden) for size in sizes)
+        self.readout = Linear(inputs + hidden, features)
         if settings.learn_to_start:
-            self.opener = nn.Linear(hidden + emotion * settings.start_sees_emotion, word)
+            self.opener = Linear(hidden + emotion * settings.start_sees_emotion, word)
         if settings.copy:
             self.pointer = pointer.Pointer(hidden, word)
         if settings.internal_memory:
@@ -181,23 +186,15 @@ class Babbling(nn.Module):
 
         Last comes the internal memory after each step, [B, T, M].
         """
-        settings, hidden, memory = self.settings, list(state.hidden), state.memory
+        settings = self.settings
         words = self.dropout(self.reply_embedding(tokens))
         if state.places:
             words = words + pointer.reading(tokens, state.places)
-        outputs, memories = [], []
-        for word in lowered(words).unbind(1):
-            parts = [word, self.attention(hidden[-1], state.source)[0]] if state.source else [word]
-            if settings.internal_memory:
-                parts.append(self.internal_memory.read(memory, [*parts, hidden[-1]]))
-            below = inputs = torch.cat([*parts, state.emotion], dim=1)
-            for layer, cell in enumerate(self.decoder):
-                below = hidden[layer] = lowered(cell(below, hidden[layer]))
-            if settings.internal_memory:
-                memory = self.internal_memory.write(memory, below)
-            outputs.append(torch.cat([inputs, below], dim=1))
-            memories.append(memory)
-        features = self.dropout(self.readout(torch.stack(outputs, dim=1).flatten(0, 1)).tanh())
+        words, emotions = lowered(words), state.emotion[:, None].expand(-1, tokens.shape[1], -1)
+        in_turn = settings.internal_memory or (state.source and not settings.attend_after)
+        recur = self._in_turn if in_turn else self._all_at_once
+        outputs, hidden, memories = recur(words, emotions, state)
+        features = self.dropout(self.readout(outputs.flatten(0, 1)).tanh())
         prediction = Prediction(
             features,
             self.reply_embedding if settings.shared_table else self.output,
@@ -205,4 +202,37 @@ class Babbling(nn.Module):
             state.places and pointer.copies(features, tokens, state.places),
             self.external_memory(features) if settings.lexicon else None,
         )
-        return prediction, state._replace(hidden=hidden, memory=memory), torch.stack(memories, 1)
+        return prediction, state._replace(hidden=hidden, memory=memories[:, -1]), memories
+
+    def _in_turn(self, words: Tensor, emotions: Tensor, state: State) -> _Recurred:
+        """The paper's order: the last state chooses the context, which the GRU then reads."""
+        hidden, memory, outputs, memories = state.hidden, state.memory, [], []
+        for word, emotion in zip(words.split(1, dim=1), emotions.split(1, dim=1), strict=True):
+            top = hidden[-1][:, None]
+            parts = [word, self._attend(top, state.source)] if state.source else [word]
+            if self.settings.internal_memory:
+                parts.append(self.internal_memory.read(memory[:, None], [*parts, top]))
+            inputs = torch.cat([*parts, emotion], dim=2)
+            top, hidden = self._decode(inputs, hidden)
+            if self.settings.internal_memory:
+                memory = self.internal_memory.write(memory, hidden[-1])
+            outputs.append(torch.cat([inputs, top], dim=2))
+            memories.append(memory)
+        return torch.cat(outputs, dim=1), hidden, torch.stack(memories, dim=1)
+
+    def _all_at_once(self, words: Tensor, emotions: Tensor, state: State) -> _Recurred:
+        """The GRU reads no context, so every step can attend in one call after it."""
+        tops, hidden = self._decode(torch.cat([words, emotions], dim=2), state.hidden)
+        contexts = [self._attend(tops, state.source)] if state.source else []
+        return torch.cat([words, *contexts, emotions, tops], dim=2), hidden, emotions[..., :0]
+
+    def _decode(self, inputs: Tensor, hidden: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
+        """The top layer's states [B, T, H], and each layer's last."""
+        last = []
+        for cell, before in zip(self.decoder, hidden, strict=True):
+            inputs = cell(inputs, before)
+            last.append(inputs[:, -1])
+        return inputs, last
+
+    def _attend(self, queries: Tensor, source: Source) -> Tensor:
+        return self.attention(queries, source)[0]

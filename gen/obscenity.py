@@ -4,13 +4,16 @@ Shapes: S states, A letters, V vocabulary, R rows.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from corpora.vocabulary import END, Vocabulary
 from gen.rules import spelling_table
@@ -60,17 +63,30 @@ def without_phrases(phrases: Phrases, vocabulary: Vocabulary, device: torch.devi
     alphabet, spellings = spelling_table(vocabulary)
     spellings[END, 0] = alphabet.setdefault(_STOP, 1 + len(alphabet))
     by_letter = _automaton(phrases, alphabet)
-    by_token = torch.arange(len(by_letter))[:, None].expand(-1, len(vocabulary)).clone()  # [S, V]
-    for letters in spellings.T:
+    reach = max(map(len, (*phrases.banned, *phrases.innocent)))  # no earlier token can matter
+    # Most tokens hold no letter of any phrase, and just lead back to the first state.
+    telling = (by_letter[_SPOILT + 1 :].any(0) | by_letter[0].bool())[spellings].any(1)
+    telling[~spellings.any(1)] = True
+    tokens, columns = telling.nonzero()[:, 0], telling.cumsum(0) * telling
+    by_token = (
+        torch.arange(len(by_letter), dtype=torch.int32)[:, None].expand(-1, len(tokens)).clone()
+    )
+    for letters in spellings[tokens].T:
         by_token[:, letters > 0] = by_letter[by_token[:, letters > 0], letters[letters > 0]]
-    by_token = by_token.to(device)
     banned = by_token == _SPOILT
+    risky = banned[0] | banned[_SPOILT + 1 :].any(0)
+    by_column, columns, tokens, banned = (
+        table.to(device)
+        for table in (pad(by_token, (1, 0)), columns, tokens[risky], banned[:, risky])
+    )
 
     def rule(scores: Tensor, replies: Tensor) -> Tensor:
         states = replies.new_zeros(len(replies))
-        for tokens in replies.T:
-            states = by_token[states, tokens]
-        return scores.masked_fill_(banned[states], -torch.inf)
+        for column in columns[replies[:, -reach:]].T:
+            states = by_column[states, column]
+        return scores.index_copy_(
+            1, tokens, scores.index_select(1, tokens).masked_fill_(banned[states], -torch.inf)
+        )
 
     return rule
 
@@ -81,19 +97,24 @@ def _automaton(phrases: Phrases, alphabet: dict[str, int]) -> Tensor:
     starts = sorted({phrase[:n] for phrase in every for n in range(1, len(phrase))})
     states = {"": 0} | {start: state for state, start in enumerate(starts, _SPOILT + 1)}
 
+    ending_in = defaultdict(list)
+    for start, state in states.items():
+        for place in range(len(start) + 1):
+            ending_in[start[place:]].append(state)
+
     def endings(texts: Iterable[str]) -> Iterator[tuple[str, tuple[list[int], int]]]:
         """Each text, with the cells of the table at which it ends."""
         for text in texts:
             if text[-1] in alphabet:
-                sources = [state for start, state in states.items() if start.endswith(text[:-1])]
-                yield text, (sources, alphabet[text[-1]])
+                yield text, (ending_in[text[:-1]], alphabet[text[-1]])
 
-    table = torch.zeros(2 + len(starts), 1 + len(alphabet), dtype=torch.long)
+    table = np.zeros((2 + len(starts), 1 + len(alphabet)), np.int32)
     for start, cells in endings(sorted(starts, key=len)):  # a longer match overwrites a shorter one
         table[cells] = states[start]
-    spoilt = torch.zeros_like(table, dtype=torch.bool)
+    spoilt = np.zeros_like(table, bool)
     for texts, value in ((phrases.banned, True), (phrases.innocent, False)):
         for _, cells in endings(texts):
             spoilt[cells] = value
     spoilt[_SPOILT] = True
-    return table.masked_fill(spoilt, _SPOILT)
+    table[spoilt] = _SPOILT
+    return torch.from_numpy(table)

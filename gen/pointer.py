@@ -14,6 +14,7 @@ from torch.nn.functional import pad
 
 from corpora.vocabulary import END
 from gen.softmax import NEVER, Copies
+from runtime.layers import Linear
 
 
 class Places(NamedTuple):
@@ -30,7 +31,7 @@ class Pointer(nn.Module):
     def __init__(self, hidden_size: int, embedding_size: int) -> None:
         super().__init__()
         self._sizes = [embedding_size, embedding_size, 1, 1]
-        self.parts = nn.Linear(hidden_size, sum(self._sizes))
+        self.parts = Linear(hidden_size, sum(self._sizes))
 
     def prepare(self, posts: Tensor, states: Tensor) -> Places:
         keys, readings, logits, bonuses = self.parts(states).split(self._sizes, dim=2)

@@ -12,6 +12,8 @@ from torch import Tensor
 
 from corpora.vocabulary import END, PAD
 
+_BLOCK = 32  # tokens
+
 Rule = Callable[[Tensor, Tensor], Tensor]
 """From scores [rows, V] and the replies so far [rows, T] to new scores. It may work in place."""
 
@@ -37,7 +39,8 @@ def beam_search(
 ) -> Found:
     """For each request, the reply with the best score / length ^ length_penalty, END counted."""
     scores = decoder.start()
-    best, active, replies = _begin(scores, max_length)
+    best, active = _begin(scores, len(scores), max_length)
+    replies = best.tokens[:, :0]
     totals = scores.new_zeros(len(active), 1)  # [A, K]
     for length in range(1, max_length + 2):
         scores = _constrain(scores, replies, rules, max_length)
@@ -46,17 +49,19 @@ def beam_search(
 
         ended = tokens == END
         finals, winners = (totals / length**length_penalty).masked_fill(~ended, -torch.inf).max(1)
-        better = finals > best.scores[active]
-        best.scores[active[better]] = finals[better]
-        best.tokens[active[better], :length] = beams[better, winners[better]]
+        if (better := finals > best.scores[active]).any():
+            best.scores[active[better]] = finals[better]
+            best.tokens[active[better], :length] = beams[better, winners[better]]
 
         # Totals only fall, so no reply can end above its total at the longest length.
         totals = totals.masked_fill(ended, -torch.inf)
         going = totals.amax(1) / (max_length + 1) ** length_penalty > best.scores[active]
         if not going.any():
             break
-        active, totals, replies = active[going], totals[going], beams[going].flatten(0, 1)
-        decoder.reorder(parents[going].flatten())
+        if not going.all():
+            active, totals, beams, parents = (x[going] for x in (active, totals, beams, parents))
+        replies = beams.flatten(0, 1)
+        decoder.reorder(parents.flatten())
         scores = decoder.step(replies[:, -1])
     return best
 
@@ -64,33 +69,51 @@ def beam_search(
 def sample(
     decoder: Decoder, rules: Sequence[Rule], draws: Tensor, *, temperature: float, top_k: int
 ) -> Found:
-    """Replies of up to `max_length` tokens, decided by `draws` [N, max_length + 1] in [0, 1)."""
-    scores, max_length = decoder.start(), draws.shape[1] - 1
-    found, active, replies = _begin(scores, max_length)
-    found.scores.zero_()
-    for position in range(max_length + 1):
-        scores = _constrain(scores, replies, rules, max_length)
-        scores, candidates = scores.topk(min(top_k, scores.shape[1]))
-        cumulative = (scores / temperature).softmax(1).cumsum(1)
-        picks = (cumulative < draws[active, position, None] * cumulative[:, -1:]).sum(1, True)
-        found.tokens[active, position] = tokens = candidates.gather(1, picks)[:, 0]
-        found.scores[active] += scores.gather(1, picks)[:, 0]
+    """Replies of up to `max_length` tokens, decided by `draws` [N, max_length + 1] in [0, 1).
 
-        going = (tokens != END).nonzero()[:, 0]
-        if not len(going):
+    With more draws than requests, each request has equally many, which lie together. Those that
+    have written the same so far share a branch, and the decoder reads each branch once.
+    """
+    scores, max_length = decoder.start(), draws.shape[1] - 1
+    (requests, words), (found, active) = scores.shape, _begin(scores, len(draws), max_length)
+    found.scores.zero_()
+    branches, replies = active // (len(draws) // requests), found.tokens[:requests, :0]
+    for position in range(max_length + 1):
+        scores, candidates = _top(_constrain(scores, replies, rules, max_length), top_k)
+        cumulative = (scores / temperature).softmax(1).cumsum(1)[branches]
+        picks = (cumulative < draws[active, position, None] * cumulative[:, -1:]).sum(1)
+        found.tokens[active, position] = tokens = candidates[branches, picks]
+        found.scores[active] += scores[branches, picks]
+
+        going = tokens != END
+        if not going.any():
             break
         active = active[going]
-        replies = found.tokens[active, : position + 1]
-        decoder.reorder(going)
+        forks, branches = (branches * words + tokens)[going].unique(return_inverse=True)
+        replies = torch.column_stack([replies[forks // words], forks % words])
+        decoder.reorder(forks // words)
         scores = decoder.step(replies[:, -1])
     return found
 
 
-def _begin(scores: Tensor, max_length: int) -> tuple[Found, Tensor, Tensor]:
-    """Nothing found, every request active, and replies of no tokens."""
-    active = torch.arange(len(scores), device=scores.device)
-    tokens = active.new_full((len(active), max_length + 1), PAD)
-    return Found(tokens, scores.new_full(active.shape, -torch.inf)), active, tokens[:, :0]
+def _top(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk`. Over a wide row it is far quicker to find the best blocks, and search only those."""
+    rows, words = scores.shape
+    if words < 4 * count * _BLOCK or not scores.is_cpu:
+        return scores.topk(min(count, words))
+    whole = words - words % _BLOCK
+    blocks = scores[:, :whole].unflatten(1, (_BLOCK, -1)).amax(1).topk(count, sorted=False).indices
+    members = blocks[..., None] + torch.arange(0, whole, whole // _BLOCK)
+    tokens = torch.cat([members.flatten(1), torch.arange(whole, words).expand(rows, -1)], dim=1)
+    best, places = scores.gather(1, tokens).topk(count)
+    return best, tokens.gather(1, places)
+
+
+def _begin(scores: Tensor, rows: int, max_length: int) -> tuple[Found, Tensor]:
+    """Nothing found, and every row active."""
+    active = torch.arange(rows, device=scores.device)
+    tokens = active.new_full((rows, max_length + 1), PAD)
+    return Found(tokens, scores.new_full(active.shape, -torch.inf)), active
 
 
 def _constrain(scores: Tensor, replies: Tensor, rules: Sequence[Rule], max_length: int) -> Tensor:
@@ -104,7 +127,7 @@ def _constrain(scores: Tensor, replies: Tensor, rules: Sequence[Rule], max_lengt
 def _extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
     """Each request's best continuations: their totals, the rows they continue, their tokens."""
     requests, width = totals.shape
-    scores, tokens = scores.topk(min(beam, scores.shape[1]))
+    scores, tokens = _top(scores, beam)
     candidates = (totals.view(-1, 1) + scores).view(requests, -1)
     totals, chosen = candidates.topk(min(beam, candidates.shape[1]))
     first_rows = torch.arange(requests, device=totals.device)[:, None] * width

@@ -38,6 +38,8 @@ class GeneratorSettings(ModelSettings):
     """The weight of a second task for the encoder: naming the post's emotion, where it has one."""
     hops: int = 3
     """Rounds of attention for each word; 0 turns attention off."""
+    attend_after: bool = False
+    """Attend after the GRU, for all words at once, which is quicker. The paper attends before."""
     learn_to_start: bool = True
     """Predict the first word from the post, with no start symbol."""
     start_sees_emotion: bool = True
@@ -68,6 +70,8 @@ class GeneratorSettings(ModelSettings):
             raise InputError("--lexicon needs --samples 0 and --no-copy")
         if self.internal_memory and not self.emotion_size:
             raise InputError("--internal-memory needs an --emotion-size above 0")
+        if self.attend_after and (self.internal_memory or not self.hops):
+            raise InputError("--attend-after needs --hops above 0, and --no-internal-memory")
         if self.two_way and self.hidden_size % 2:
             raise InputError("--two-way needs an even --hidden-size")
 

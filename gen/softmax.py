@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, logsigmoid, nll_loss, softplus
+from torch.nn.functional import logsigmoid, nll_loss, softplus
 
 from corpora.vocabulary import PAD
+from runtime.layers import linear
 
 NEVER = -60.0  # a logit; minus infinity would give NaN where nothing else is left to sum
 
@@ -58,7 +59,7 @@ class Prediction(NamedTuple):
             return logits.log_softmax(1)
         shares = torch.cat([logits, self.copies.logits], dim=1).softmax(1)
         written, copied = shares.tensor_split([logits.shape[1]], dim=1)
-        return written.scatter_add(1, self.copies.tokens, copied).add_(_TINY).log()
+        return written.scatter_add(1, self.copies.tokens, copied).add_(_TINY).log_()
 
 
 class Negatives(NamedTuple):

@@ -6,10 +6,13 @@ never reaches a real position's state.
 Shapes: B rows, T positions, I input width, H hidden width, L layers.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
 from runtime.device import lowered
+from runtime.gru import GRU
 
 
 class StackedGRU(nn.Module):
@@ -20,9 +23,7 @@ class StackedGRU(nn.Module):
     ) -> None:
         super().__init__()
         self.layers = nn.ModuleList(
-            BiGRU(size, hidden_size // 2)
-            if two_way
-            else nn.GRU(size, hidden_size, batch_first=True)
+            BiGRU(size, hidden_size // 2) if two_way else GRU(size, hidden_size)
             for size in [input_size] + [hidden_size] * (layers - 1)
         )
 
@@ -32,11 +33,11 @@ class StackedGRU(nn.Module):
         states, last = lowered(inputs), []
         for layer in self.layers:
             if isinstance(layer, BiGRU):
-                states = lowered(layer(states, lengths))
+                states = layer(states, lengths)
                 rightward, leftward = states.chunk(2, dim=2)
                 last.append(torch.cat([rightward[ends], leftward[:, 0]], dim=1))
             else:
-                states = lowered(layer(states)[0])
+                states = cast(GRU, layer).read(states)
                 last.append(states[ends])
         return states, last
 
@@ -44,14 +45,14 @@ class StackedGRU(nn.Module):
 class BiGRU(nn.Module):
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
-        self.rightward = nn.GRU(input_size, hidden_size, batch_first=True)
-        self.leftward = nn.GRU(input_size, hidden_size, batch_first=True)
+        self.rightward = GRU(input_size, hidden_size)
+        self.leftward = GRU(input_size, hidden_size)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """[B, T, I] to [B, T, 2H]"""
         inputs = lowered(inputs)
-        leftward = _reversed(self.leftward(_reversed(inputs, lengths))[0], lengths)
-        return torch.cat([self.rightward(inputs)[0], leftward], dim=2)
+        leftward = _reversed(self.leftward.read(_reversed(inputs, lengths)), lengths)
+        return torch.cat([self.rightward.read(inputs), leftward], dim=2)
 
 
 def _reversed(sequences: Tensor, lengths: Tensor) -> Tensor:

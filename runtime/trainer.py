@@ -17,6 +17,7 @@ from corpora.errors import InputError
 from corpora.files import write_bytes
 from runtime import team
 from runtime.device import computing_in, device_of
+from runtime.row_adam import RowAdam
 from runtime.settings import TrainingSettings
 
 CHECKPOINT = "latest.safetensors"
@@ -70,7 +71,7 @@ class Trainer:
         rate = settings.learning_rate
         self._optimisers: list[torch.optim.Optimizer] = [
             torch.optim.Adam(_groups(self.network, self._dense, rate), fused=True),
-            *([torch.optim.SparseAdam(tables, lr=_TABLE_BOOST * rate)] if tables else []),
+            *([RowAdam(tables, lr=_TABLE_BOOST * rate)] if tables else []),
         ]
         self._loss = team.sharing_gradients(self.network, sparse=bool(tables))
         pairs = zip(network.parameters(), self.network.parameters(), strict=True)

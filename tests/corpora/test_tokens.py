@@ -1,11 +1,14 @@
+import jieba
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.batches import balanced_rows, shuffled_batches
+from corpora.dictionary import TOTAL, dictionary
 from corpora.normalise import normalise
 from corpora.sequences import Sequences
+from corpora.starter import starter_pairs
 from corpora.tokenizers import learn_tokenizer
 from corpora.vocabulary import END, PAD, UNK
 from runtime.settings import ModelSettings
@@ -52,3 +55,12 @@ def test_balance_sets_the_share_of_a_rare_emotion(balance, rare_share):
     rows = balanced_rows(classes, balance, np.random.default_rng(0))
     assert classes[rows].mean() == pytest.approx(rare_share, abs=0.01)
     assert (len(set(rows)) == len(classes)) == (balance == 0)
+
+
+def test_words_are_jiebas_own():
+    whole = jieba.Tokenizer()
+    whole.FREQ, whole.total = whole.gen_pfdict(whole.get_dict_file())
+    whole.initialized = True
+    assert whole.total == TOTAL
+    for pair in list(starter_pairs())[::97]:
+        assert list(dictionary().cut(pair.post)) == whole.lcut(pair.post)

@@ -1,5 +1,6 @@
 """The bundled judge through the API, `classify` and `label`, and training another."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from corpora.emotions import EMOTIONS
 from corpora.records import Pair, Utterance
 from corpora.splits import split_dialogues
-from emoreply import Judge
+from emoreply import Judge, bundled
 
 PLAIN = {
     "明天上午九点开会": "other",
@@ -127,3 +128,36 @@ def test_a_pretrained_encoder_is_tuned_on_top_and_then_needs_its_source_no_more(
     assert judge.classify(["我有猫别再提猫"])[0].emotion == "anger"
     layers = zip(judge.network.encoder.transformer.encoder.layer, bert.encoder.layer, strict=True)
     assert [a.output.dense.weight.equal(b.output.dense.weight) for a, b in layers] == [True, False]
+
+
+def test_ket_carries_its_knowledge_shows_its_concepts_and_can_be_the_judge(run, write, toy_pairs):
+    write("texts", [Utterance(pair.post + pair.reply, pair.emotion) for pair in toy_pairs])
+    write("pairs", toy_pairs[:12])
+    Path("triples").write_text("RelatedTo\t喜欢\t小朋友\nRelatedTo\t可怜\t看见", encoding="utf-8")
+    Path("vad").write_text("喜欢\t0.9\t0.6\t0.5\n可怜\t0.1\t0.4\t0.2", encoding="utf-8")
+    flags = "--knowledge triples --lexicon vad --hidden-size 16 --max-steps 60 --learning-rate 0.01"
+    assert "4 edges" in run(f"train-classifier --arch ket --data texts {flags} --out ket").err
+    Path("triples").unlink()
+    records = run("classify texts --model ket --concepts").records
+    shown = {(edge["word"], edge["concept"]) for record in records for edge in record["concepts"]}
+    assert shown
+    assert shown <= {("喜欢", "小朋友"), ("小朋友", "喜欢"), ("可怜", "看见"), ("看见", "可怜")}
+    ours, usual = (run(f"evaluate pairs --json {flag}").records[0] for flag in ("--judge ket", ""))
+    assert ours["overall"]["emotion_accuracy"] > usual["overall"]["emotion_accuracy"]
+    assert ours["signature"] != usual["signature"]
+    assert run("classify texts --concepts").refused("only a KET")
+
+
+def test_metric_learning_draws_siblings_together_and_pictures_them(run, write, toy_pairs):
+    write("texts", [Utterance(pair.post + pair.reply, pair.emotion) for pair in toy_pairs])
+    Path("families").write_text('{"odd": ["like", "anger"], "alone": ["sadness"]}')
+    flags = "--data texts --families families --hidden-size 16 --max-steps 60 --learning-rate 0.02"
+    said = run(f"train-classifier --arch hyperbolic {flags} --out run").err
+    siblings, others = map(float, re.search(r"siblings (\S+), others (\S+)\. ", said).groups())
+    assert siblings > others + 0.3
+    assert ">odd<" in Path("run/space.svg").read_text(encoding="utf-8")
+
+
+def test_every_turn_of_a_very_long_dialogue_is_scored(run, write):
+    write("turns", [Utterance(f"第{number}句", dialogue="one") for number in range(700)])
+    assert len(run(f"classify turns --model {bundled.MOOD}").records) == 700

@@ -109,6 +109,8 @@ def test_the_chat_goes_on_after_half_a_character_and_a_wrong_command(bot, run):
         ("generate posts --beam 2", "does nothing with --search auto"),
         ("evaluate posts", "add a header"),
         ("reply", "no command"),
+        ("generate posts --bach-size 2", "--bach-size"),
+        ("generate posts --batch-size two", "--batch-size"),
     ],
 )
 def test_a_mistake_gets_one_line_and_loses_nothing(run, command, cause):
@@ -138,3 +140,29 @@ def test_the_proxy_puts_apt_replies_above_each_way_of_cheating():
         return MarkedReplies(replies, scorers).evaluate(References([])).overall.proxy
 
     assert proxy(good) > 2 * max(map(proxy, [fixed, *controls(good).values()]))
+
+
+def test_two_batches_and_one_more_post_get_five_records_each_in_order(run):
+    posts = [f"{'好' * (9 - number)}天气" for number in range(9)]
+    records = run("generate - --batch-size 4 --search sample", "\n".join(posts)).records
+    assert [(r["post"], r["emotion"]) for r in records] == [
+        (p, e) for p in posts for e in EMOTIONS[1:]
+    ]
+
+
+def test_a_posts_control_sequences_do_not_reach_a_terminal(run, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    for command in (
+        "generate - --format tsv",
+        "generate -",
+        "classify -",
+        "data - --out -",
+        "chat",
+    ):
+        result = run(command, "你好\x1b]0;title\x07\x9b2J，今天天气不错")
+        assert result.out
+        assert not set("\x1b\x07\x9b") & set(result.out + result.err)
+
+
+def test_a_bad_last_line_is_refused_before_any_reply(run):
+    assert run("generate -", "post\temotion\n" + "好\t1\n" * 1500 + "好\t9").refused("line 1502")

@@ -107,3 +107,24 @@ def test_the_users_own_labels_train_and_the_judge_admits_not_knowing_them(run, w
     write("pairs", [replace(pair, emotion=names[pair.emotion]) for pair in toy_pairs])
     assert "does not know blunt, polite" in run(f"{TINY} --out run --max-steps 2").out
     assert [reply.emotion for reply in Bot.load("run").replies(["你好"])] == ["blunt", "polite"]
+
+
+def test_a_changed_corpus_under_the_same_name_is_prepared_afresh(
+    run, write, toy_pairs, monkeypatch
+):
+    monkeypatch.setattr("corpora.cache._WORTH_KEEPING", 0)
+    run(f"{TINY} --out first --max-steps 2")
+    assert "prepared before" in run(f"{TINY} --out again --max-steps 2").err
+    assert Path("again", WEIGHTS).read_bytes() == Path("first", WEIGHTS).read_bytes()
+    write("pairs", [replace(pair, reply=pair.reply + "呀") for pair in toy_pairs])
+    run(f"{TINY} --out changed --max-steps 2")
+    assert "呀" in Generator.load("changed").vocabularies["reply"].tokens
+
+
+def test_a_run_stores_how_its_posts_were_answered(run, write, toy_pairs):
+    write(
+        "pairs",
+        [replace(p, post_emotion="other" if p.emotion == "like" else "disgust") for p in toy_pairs],
+    )
+    run(f"{TINY} --out run --max-steps 2")
+    assert Bot.load("run").suiting({"other": 1}) == "like"

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 import torch
+from torch.autograd import gradcheck
+from torch.func import functional_call
 
 from corpora.vocabulary import END, PAD, START
 from gen.attention import MultiHopAttention
@@ -17,6 +19,8 @@ VARIANTS = [
     {},
     {"hops": 0},
     {"layers": 1},
+    {"attend_after": True},
+    COPYING | {"attend_after": True},
     {"emotion_size": 0},
     {"learn_to_start": False},
     {"start_sees_emotion": False},
@@ -111,13 +115,13 @@ def test_attention_is_the_papers_formula():
     attention = MultiHopAttention(hidden_size=5, emotion_size=2, hops=3)
     h, e, q = torch.randn(4, 5), torch.randn(2), torch.randn(5)
     source = attention.prepare(h[None], e[None], torch.zeros(1, 4, dtype=torch.bool))
-    context, _ = attention(q[None], source)
+    context, _ = attention(q[None, None], source)
 
     (U, V), (W, L) = attention.key.weight.split(5, dim=1), attention.query.weight.split(5)
     for _ in range(3):
         u = torch.tanh(W @ q + h @ U.T + V @ e + attention.key.bias) @ attention.score.weight[0]
         q = u.softmax(0) @ h + L @ q
-    torch.testing.assert_close(context[0], q)
+    torch.testing.assert_close(context[0, 0], q)
 
 
 @pytest.mark.parametrize("changes", VARIANTS, ids=str)
@@ -185,3 +189,16 @@ def test_negatives_come_as_often_as_their_expected_counts_say():
         ids, log_expected = draw_negatives(50, 15, estimate.device)
         estimate[ids] += (-log_expected[ids]).exp() / 3000
     torch.testing.assert_close(estimate, torch.ones(50), atol=0.2, rtol=0)
+
+
+def test_the_attentions_written_gradient_is_the_true_one():
+    attention = MultiHopAttention(hidden_size=3, emotion_size=2, hops=2).double()
+    padding = torch.tensor([[False] * 4, [False, False, True, True]])
+
+    def contexts(queries, states, v):
+        source = attention.prepare(states, torch.ones(2, 2).double(), padding)
+        return functional_call(attention, {"score.weight": v}, (queries, source))[0]
+
+    for queries in (1, 5):
+        shapes = (2, queries, 3), (2, 4, 3), (1, 3)
+        assert gradcheck(contexts, [torch.randn(s).double().requires_grad_() for s in shapes])

@@ -1,5 +1,5 @@
 import torch
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from corpora.normalise import normalise
@@ -14,6 +14,7 @@ def test_a_token_is_banned_just_when_the_reply_would_hold_a_phrase(phrases, toke
     vocabulary = Vocabulary(tokens)
     phrases = Phrases(phrases, [data.draw(texts) + phrases[0]])
     reply = data.draw(st.lists(st.integers(END + 1, len(vocabulary) - 1), max_size=3))
+    assume(not phrases.found_in(vocabulary.decode(reply)))  # search never gets that far
     rule = without_phrases(phrases, vocabulary, torch.device("cpu"))
     scores = rule(torch.zeros(1, len(vocabulary)), torch.tensor([reply], dtype=torch.long))
     longer = [vocabulary.decode([*reply, token]) for token in range(len(vocabulary))]

@@ -134,3 +134,23 @@ def test_laughter_is_not_a_loop():
 def test_a_token_is_penalised_once_however_often_it_was_used():
     scores = rules.fewer_repeats(2)(torch.zeros(1, 7), torch.tensor([[4, 6, 4]]))
     assert scores.tolist() == [[0, 0, 0, 0, -2, 0, -2]]
+
+
+@given(st.integers(0, 10**6), st.integers(1, 6))
+def test_over_a_wide_vocabulary_sampling_reaches_exactly_the_top_k(seed, top_k):
+    scores = torch.randn(1, 1013, generator=torch.Generator().manual_seed(seed)) / 100
+    scores[0, END] = -9
+
+    class Wide:
+        def start(self):
+            return scores.clone()
+
+        def step(self, tokens):
+            return scores.repeat(len(tokens), 1)
+
+        def reorder(self, rows):
+            pass
+
+    draws = torch.linspace(0.01, 0.99, 50)[:, None].expand(-1, 2)
+    found = sample(Wide(), [], draws, temperature=1, top_k=top_k)
+    assert set(found.tokens[:, 0].tolist()) == set(scores.topk(top_k).indices[0].tolist())

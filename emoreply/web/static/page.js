@@ -1,6 +1,5 @@
 // Users' and models' text enters the page only as text nodes.
 const $ = (selector) => document.querySelector(selector);
-let seed = 0;
 let latest = 0;
 
 function element(tag, properties, ...children) {
@@ -55,7 +54,7 @@ async function answer() {
   const strength = $("#dial").hidden ? null : Number($("#strength").value);
   $("table").ariaBusy = "true";
   const { replies = [], message = "" } =
-    await call("api/replies", { post, strength, seed, attention: true }).catch((error) => error);
+    await call("api/replies", { post, strength, attention: true }).catch((error) => error);
   if (mine !== latest) return; // a later request has overtaken this one
   $("#error").textContent = message;
   $("tbody").replaceChildren(...replies.map(row));
@@ -64,11 +63,6 @@ async function answer() {
 
 $("form").onsubmit = (event) => {
   event.preventDefault();
-  seed = 0;
-  answer();
-};
-$("#again").onclick = () => {
-  seed += 1;
   answer();
 };
 $("#strength").oninput = () => ($("output").value = $("#strength").value);
@@ -76,5 +70,5 @@ $("#strength").onchange = answer;
 
 const { model, strength } = await call("api/model");
 $("#model").textContent = model;
-$("#dial").hidden = $("#again").hidden = strength === null;
+$("#dial").hidden = strength === null;
 $("output").value = $("#strength").value = strength;

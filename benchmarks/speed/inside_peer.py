@@ -1,0 +1,35 @@
+"""Runs in OpenNMT-py's environment. It has no flag for bfloat16 on a CPU, so this wraps it.
+
+python inside_peer.py PRECISION train FLAGS...
+python inside_peer.py PRECISION reply FLAGS...     prints the seconds for all of -src, and for one
+"""
+
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import torch
+from onmt.bin import train, translate
+from onmt.inference_engine import InferenceEnginePY
+
+
+def time_replies() -> None:
+    options = translate._get_parser().parse_args()
+    engine = InferenceEnginePY(options)
+    posts = Path(options.src).read_text(encoding="utf-8").splitlines()
+
+    def seconds(some: list[str]) -> float:
+        start = time.perf_counter()
+        engine.infer_list(some)
+        return time.perf_counter() - start
+
+    one = median(seconds([post]) for post in posts[:50])
+    print(seconds(posts), one)
+
+
+if __name__ == "__main__":
+    precision, task = sys.argv.pop(1), sys.argv.pop(1)
+    # The cache of cast weights would go stale in training.
+    with torch.autocast("cpu", enabled=precision == "bfloat16", cache_enabled=task != "train"):
+        train.main() if task == "train" else time_replies()

@@ -1,0 +1,92 @@
+"""A GRU layer with its gradient written out, which on a CPU takes far fewer operations.
+
+    r, z = sigmoid(a_rz + U_rz h)      n = tanh(a_n + r * U_n h)      h <- (1 - z) n + z h
+
+a is the input's share, which is computed for all positions at once.
+
+Shapes: B rows, T positions, I input width, H hidden width.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from runtime.device import lowered
+from runtime.layers import linear, weight_gradient
+
+
+class GRU(nn.GRU):
+    def __init__(self, input_size: int, hidden_size: int) -> None:
+        super().__init__(input_size, hidden_size, batch_first=True)
+
+    def read(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
+        """[B, T, I], and the state [B, H] before them if it is not 0, to [B, T, H]."""
+        if not inputs.is_cpu:  # cuDNN does it all in one call
+            return lowered(self(inputs, None if state is None else state[None].to(inputs))[0])
+        shares = linear(inputs, self.weight_ih_l0, self.bias_ih_l0)
+        state = shares.new_zeros(len(inputs), self.hidden_size) if state is None else state
+        return sweep(shares, state, self.weight_hh_l0, self.bias_hh_l0)
+
+
+class Cell(nn.GRUCell):
+    """The same from a given state, for a decoder that reads a few positions at a time."""
+
+    def forward(self, inputs: Tensor, state: Tensor) -> Tensor:  # type: ignore[override]
+        shares = linear(inputs, self.weight_ih, self.bias_ih)
+        return sweep(shares, state, self.weight_hh, self.bias_hh)
+
+
+def sweep(shares: Tensor, state: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """From the inputs' `shares` [B, T, 3H] and the first `state` [B, H] to each state [B, T, H]."""
+    state, weight, bias = lowered(state), lowered(weight), lowered(bias)
+    if torch.is_grad_enabled():
+        return _Sweep.apply(shares, state, weight, bias)
+    states = [state := _advance(share, state, weight, bias)[-1] for share in shares.unbind(1)]
+    return torch.stack(states, dim=1)
+
+
+def _advance(share: Tensor, state: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor, ...]:
+    """r and z, U_n h, n, and the next state."""
+    sizes = [2 * state.shape[1], state.shape[1]]
+    gates, carried = linear(state, weight, bias).split(sizes, dim=1)
+    gate_share, new_share = share.split(sizes, dim=1)
+    gates = (gates + gate_share).sigmoid_()
+    reset, update = gates.chunk(2, dim=1)
+    new = new_share.addcmul(reset, carried).tanh_()
+    return gates, carried, new, new.lerp(state, update)
+
+
+class _Sweep(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        context: Any, shares: Tensor, state: Tensor, weight: Tensor, bias: Tensor
+    ) -> Tensor:
+        states, context.steps = [state], []
+        for share in shares.unbind(1):
+            *inner, state = _advance(share, state, weight, bias)
+            states.append(state)
+            context.steps.append(inner)
+        every = torch.stack(states, dim=1)
+        context.save_for_backward(every, weight)
+        return every[:, 1:].contiguous()
+
+    @staticmethod
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, ...]:
+        states, weight = context.saved_tensors
+        size, transposed = states.shape[2], weight.T.contiguous()
+        of_carried = slopes.new_empty(*slopes.shape[:2], 3 * size)  # the slopes of U h
+        of_new = torch.empty_like(slopes)
+        slope = torch.zeros_like(states[:, 0])
+        for t, (gates, carried, new) in reversed(list(enumerate(context.steps))):
+            reset, update = gates.chunk(2, dim=1)
+            slope = slope + slopes[:, t]
+            kept, row = slope * update, of_carried[:, t]
+            inner = torch.ops.aten.tanh_backward(slope - kept, new, grad_input=of_new[:, t])
+            torch.mul(inner, carried, out=row[:, :size])
+            torch.mul(slope, states[:, t] - new, out=row[:, size:-size])
+            torch.ops.aten.sigmoid_backward(row[:, :-size], gates, grad_input=row[:, :-size])
+            torch.mul(inner, reset, out=row[:, -size:])
+            slope = kept + linear(row, transposed)
+        of_shares = torch.cat([of_carried[..., :-size], of_new], dim=2)
+        return of_shares, slope, weight_gradient(of_carried, states[:, :-1]), of_carried.sum((0, 1))
