@@ -6,6 +6,7 @@ python -m benchmarks.bundle mood runs/mood/model
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
@@ -22,12 +23,13 @@ from corpora.writers import write_records
 from emoreply import Bot, Judge
 from emoreply.tables import print_table
 
-SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter")
-FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwords 6000
+SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter", "everyday")
+FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwords 7000
     --min-count 2 --embedding-size 96 --hidden-size 96 --window 4 --dropout 0.2
     --token-dropout 0.05 --adversarial 0 --batch-size 128 --max-length 60
-    --max-steps 3600 --eval-every 600"""
+    --max-steps 4800 --eval-every 800"""
 
+_REPEATS = {"starter": 1, "everyday": 4}
 # Any label that is not ours or here, such as surprise, leaves its turn as mere context.
 _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "grateful": "like"} | {
     name: name for name in EMOTIONS
@@ -35,7 +37,9 @@ _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "gratefu
 
 
 def labelled(source: str) -> list[Utterance]:
-    """The posts of `starter` teach that bad news, flatly told, is sad. Other labels seldom do."""
+    """The last two sources teach that bad news, flatly told, is sad. The others seldom do."""
+    if source == "everyday":
+        return load_utterances(str(Path(__file__).with_name("everyday_moods.tsv")))
     texts = load_utterances(source)
     if source != "starter":
         return texts
@@ -59,7 +63,8 @@ def main(out: Path = Path("runs/mood")) -> None:
     corpora = {source: dict(divided(source)) for source in SOURCES}
     for source, parts in corpora.items():
         with writing(out / f"{source}.jsonl") as stream:
-            write_records((t for part in parts.values() for turns in part for t in turns), stream)
+            repeats = parts["train"] * _REPEATS.get(source, 0)
+            write_records(chain.from_iterable(chain(repeats, *parts.values())), stream)
     data = [str(out / f"{source}.jsonl") for source in SOURCES]
     train("train-classifier", ["--data", *data, *FLAGS.split()], out / "model")
 

@@ -56,5 +56,7 @@ class Transitions:
             usual = sum(row.get(name, 0) for row in self.counts.values()) + _MIRRORING
             return after / usual
 
-        allowed = gentle if mood.get("sadness", 0) >= _MAYBE_SAD else emotions
+        allowed = emotions
+        if mood.get("sadness", 0) >= _MAYBE_SAD:
+            allowed = [name for name in gentle if name != "like"] or gentle  # praise can jar too
         return max(sorted(allowed, key=lambda name: name != OTHER), key=lift)

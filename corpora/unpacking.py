@@ -1,5 +1,6 @@
 """The bytes behind a file's name: from standard input, a pipe, gzip, or a zip holding one file."""
 
+import errno
 import gzip
 import os
 import shutil
@@ -7,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from typing import IO
@@ -19,7 +21,7 @@ _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _MEGABYTE = 2**20
 _FREE, _RATIO, _MOST = 64 * _MEGABYTE, 100, 4096 * _MEGABYTE
 
-DAMAGED = (BadZipFile, gzip.BadGzipFile, EOFError, zlib.error, NotImplementedError)
+DAMAGED = (BadZipFile, EOFError, zlib.error, LZMAError, NotImplementedError, ValueError)
 
 
 @contextmanager
@@ -41,7 +43,9 @@ def unpacked(source: str | Path) -> Iterator[IO[bytes]]:
                 _check_size(sum(part.file_size for part in ZipFile(stream).infolist()), room)
             elif opens_with(stream, _GZIP, _ZIP):
                 raise InputError("this is an archive within an archive; unpack it")
-        except DAMAGED:
+        except (*DAMAGED, OSError) as error:
+            if getattr(error, "errno", None) not in (None, errno.EINVAL):  # a seek before the start
+                raise
             raise InputError("this archive is cut or damaged; copy it again") from None
         stream.seek(0)
         yield stream

@@ -29,7 +29,7 @@ def workbook_lines(data: IO[bytes], sheet: str | None) -> Iterator[Line]:
         if sheet not in filled:
             raise InputError(f"the sheets are {', '.join(filled)}; name one with --sheet")
         yield from _lines(filled[sheet])
-    except (*DAMAGED, ValueError, LookupError, TypeError, SyntaxError, OSError, OverflowError):
+    except (*DAMAGED, LookupError, TypeError, SyntaxError, OSError, OverflowError):
         raise InputError(
             "this workbook is damaged, or declares XML entities; save it again"
         ) from None

@@ -17,6 +17,11 @@ from runtime.layers import linear, weight_gradient
 
 
 class GRU(nn.GRU):
+    weight_ih_l0: Tensor
+    bias_ih_l0: Tensor
+    weight_hh_l0: Tensor
+    bias_hh_l0: Tensor
+
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__(input_size, hidden_size, batch_first=True)
 

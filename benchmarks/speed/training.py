@@ -26,7 +26,7 @@ def main(batches: tuple[int, ...] = (64, 256, 512)) -> None:
         for precision in precisions
         for toolkit in _PAIRS
     ]
-    rows = []
+    rows: list[list[str]] = []
     with TemporaryDirectory() as scratch:
         write_corpus(load_pairs("weibo")[::3], data := Path(scratch))
         for recipe in recipes:

@@ -143,6 +143,7 @@ def test_rows_that_are_passed_over_are_reported(read, caplog, monkeypatch):
 REFUSED = {
     "2 files": zipped(a=CLEAN, b=CLEAN),
     "cut or damaged": gzip.compress(CLEAN.encode())[:-12],
+    "archive is cut": zipped(a=CLEAN)[:40] + zipped(a=CLEAN)[45:],
     "within an archive": gzip.compress(gzip.compress(CLEAN.encode())),
     "unpacks to over": gzip.compress(b"\n" * 2**20) * 500,
     "XML entities": with_entities(),
