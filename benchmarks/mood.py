@@ -24,7 +24,7 @@ from emoreply import Bot, Judge
 from emoreply.tables import print_table
 
 SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter", "everyday")
-FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwords 7000
+FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwords 6400
     --min-count 2 --embedding-size 96 --hidden-size 96 --window 4 --dropout 0.2
     --token-dropout 0.05 --adversarial 0 --batch-size 128 --max-length 60
     --max-steps 4800 --eval-every 800"""

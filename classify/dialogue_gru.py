@@ -7,11 +7,14 @@ attention is flat, every turn of a dialogue looks the same, and learning can sta
 Shapes: D dialogues, L turns in the longest, N utterances, H hidden width.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from classify.context import Context
+from runtime.gru import GRU
 from runtime.recurrent import BiGRU
 
 
@@ -20,7 +23,7 @@ class DialogueGRU(Context):
         super().__init__()
         self.attends = variant.endswith("a")
         two_way = variant.startswith("bi")
-        self.reader = BiGRU(size, size) if two_way else nn.GRU(size, size, batch_first=True)
+        self.reader = BiGRU(size, size) if two_way else GRU(size, size)
         self.output = nn.Sequential(nn.Linear(size * (1 + two_way), size), nn.Tanh())
 
     @property
@@ -32,8 +35,8 @@ class DialogueGRU(Context):
         sizes = dialogues.bincount()
         grid = utterances.new_zeros(len(sizes), int(sizes.max()), utterances.shape[1])  # [D, L, H]
         grid[dialogues, turns] = utterances
-        if self.streams:
-            states, real = self.reader(grid)[0], None
+        if isinstance(self.reader, GRU):
+            states, real = self.reader.read(grid), None
         else:
             states = self.reader(grid, sizes)
             real = torch.arange(grid.shape[1], device=grid.device) < sizes[:, None, None]
@@ -42,7 +45,7 @@ class DialogueGRU(Context):
         return self.output(states[dialogues, turns])
 
     def step(self, utterance: Tensor, past: Tensor) -> tuple[Tensor, Tensor]:
-        state, _ = self.reader(utterance, past[-1:] if len(past) else None)
+        state = cast(GRU, self.reader).read(utterance[None], past[-1:] if len(past) else None)[0]
         if not self.attends:
             return self.output(state), state
         past = torch.cat([past, state])

@@ -22,14 +22,15 @@ _WORTH_KEEPING = 5.0  # seconds of work
 _KEPT = 4
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("EMOREPLY_CACHE") or user_cache_path("emoreply")).expanduser()
+def cache_folder(variable: str) -> Path:
+    """The folder that this environment variable names, or else the user's cache."""
+    return Path(os.environ.get(variable) or user_cache_path("emoreply")).expanduser()
 
 
 def cached(prepare: Callable[[], Result], files: Iterable[Path], settings: object) -> Result:
     """What `prepare` gives and logs, which depends only on those files' content and `settings`."""
     files = list(files)
-    path = cache_folder() / "prepared" / (key := _key(files, settings))
+    path = cache_folder("EMOREPLY_CACHE") / "prepared" / (key := _key(files, settings))
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         if _is_ours(path):
             result, messages = pickle.loads(path.read_bytes())
@@ -67,5 +68,5 @@ def _keep(entry: object, path: Path) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's texts
     with replacing(path) as scratch, scratch.open("wb") as stream:
         pickle.dump(entry, stream, pickle.HIGHEST_PROTOCOL)
-    for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_KEPT]:
+    for old in sorted(path.parent.glob("[!.]*"), key=os.path.getmtime)[:-_KEPT]:
         old.unlink()

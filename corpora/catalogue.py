@@ -171,4 +171,6 @@ def in_catalogue(source: str) -> bool:
         raise InputError(
             f"{source}: no such file or corpus; the corpora are {', '.join(CATALOGUE)}"
         )
+    if source not in CATALOGUE and Path(source).is_dir():
+        raise InputError(f"{source} is a folder; name a file")
     return source in CATALOGUE

@@ -2,48 +2,48 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, repeat
 
 from corpora.errors import InputError
 from corpora.rows import Line
-from corpora.tables import SAMPLE, header_in
+from corpora.tables import HEADER_WITHIN, Table, header_in, spread
 from corpora.text import Text
 
 TAB = "\t"
 SEPARATORS = (TAB, ",", ";")
 
 
-def delimited_lines(text: Text, separators: Sequence[str], *, given: str | None) -> Iterator[Line]:
+def delimited_table(text: Text, separators: Sequence[str], *, given: str | None) -> Table:
     """A header settles the separator. Without one, only `separators` are considered.
 
     A `given` separator of "" makes each line one cell.
     """
-    sample = dict(islice(text.filled_lines(), SAMPLE))
-    splitting = {
-        number: given or max(SEPARATORS, key=line.count) for number, line in sample.items()
-    }
-    header = header_in((number, line.split(splitting[number])) for number, line in sample.items())
+    top = dict(islice(text.filled_lines(), HEADER_WITHIN))
+    splitting = {number: given or max(SEPARATORS, key=line.count) for number, line in top.items()}
+    header = header_in((number, line.split(splitting[number])) for number, line in top.items())
     if given is None and header:
         given = splitting[header[0]]
-    separator = _commonest(list(sample.values()), separators) if given is None else given
+    separator = _commonest(text, separators) if given is None else given
     if not separator:
-        return ((number, [line]) for number, line in text.filled_lines())
+        return lambda: ((number, [line]) for number, line in text.filled_lines())
 
     # A title may hold anything, such as half a quotation.
     above = header[0] - 1 if header else 0
-    titles = [(n, [line.strip(separator)]) for n, line in sample.items() if n <= above]
+    titles = [(n, [line.strip(separator)]) for n, line in top.items() if n <= above]
     spaced = header is not None and {cell[:1] for cell in header[1][1:]} == {" "}
 
-    def parse(*, quoted: bool) -> Iterator[Line]:
+    def parse(quoted: bool) -> Iterator[Line]:
         lines = chain(repeat("\n", above), islice(text.lines(), above, None))
-        return _parse(lines, separator, quoted=quoted, spaced=spaced)
+        return chain(titles, _parse(lines, separator, quoted=quoted, spaced=spaced))
 
-    return chain(titles, parse(quoted=separator != TAB or _is_quoted(parse(quoted=True))))
+    return partial(parse, separator != TAB or _is_quoted(parse(quoted=True)))
 
 
-def _commonest(lines: list[str], separators: Sequence[str]) -> str:
+def _commonest(text: Text, separators: Sequence[str]) -> str:
     """The first that is in half of the lines, or else ""."""
-    return next((s for s in separators if 2 * sum(s in line for line in lines) >= len(lines)), "")
+    sample = spread(line for _, line in text.filled_lines())
+    return next((s for s in separators if 2 * sum(s in line for line in sample) >= len(sample)), "")
 
 
 def _is_quoted(table: Iterable[Line]) -> bool:

@@ -2,13 +2,11 @@
 
 import csv
 import hashlib
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
-from platformdirs import user_cache_path
-
+from corpora.cache import cache_folder
 from corpora.errors import InputError
 from corpora.files import write_bytes
 
@@ -16,7 +14,7 @@ DOWNLOADS = Path(__file__).with_name("downloads.tsv")
 
 
 def data_folder() -> Path:
-    return Path(os.environ.get("EMOREPLY_DATA") or user_cache_path("emoreply")).expanduser()
+    return cache_folder("EMOREPLY_DATA")
 
 
 def fetch(folder: str) -> Path:

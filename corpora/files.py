@@ -28,7 +28,7 @@ def replacing(path: Path) -> Iterator[Path]:
             if path.exists():
                 scratch.chmod(path.stat().st_mode | 0o200)
             yield scratch
-            with scratch.open("ab") as stream:
+            with scratch.open("r+b") as stream:
                 os.fsync(stream)  # or a power cut could leave the new name on an empty file
         scratch.replace(path)
     finally:
@@ -51,6 +51,8 @@ def writing(target: str | Path, *, inputs: Iterable[str] = ()) -> Iterator[TextI
     path = Path(target)
     if target == STANDARD_STREAM:
         yield sys.stdout
+    elif path.suffix.lower() in (".xls", ".xlsx"):
+        raise InputError(f"{target} would not be a workbook; `generate` writes .csv for Excel")
     elif path.exists() and not path.is_file():  # a pipe or device must not be replaced
         with path.open("w", encoding="utf-8") as stream:
             yield stream

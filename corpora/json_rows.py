@@ -10,8 +10,10 @@ from corpora.errors import InputError
 from corpora.rows import FENCE, Row, column_named
 from corpora.text import LONGEST_LINE, Text
 
-# Unlike the post [泪]好累
-_OPENS_AS_JSON = re.compile(r'(?:(?:```|//|# ).*\s+){0,10}(\{\s*"|\[[\s\[]*["{]|\[\s*\]\s*$)')
+_OPENS_AS_JSON = re.compile(  # unlike the post [泪]好累
+    r'(?:```\w*\s*)?(\{\s*"|\[[\s\[]*["{]|\[\s*\]\s*$)'
+    r'|(?:(?://|#).*\n){1,10}\{"'  # so that the comment is refused as what it is
+)
 _ARRAY_START = re.compile(r"\s*(```\w*)?\s*\[\s*")
 _AFTER_ITEM = re.compile(r"\s*(,\s*)?")
 _DECODER = json.JSONDecoder(strict=False)  # the task's file has bare newlines in its strings
@@ -21,9 +23,12 @@ def is_json(text: Text) -> bool:
     return bool(_OPENS_AS_JSON.match(text.opening))
 
 
-def json_rows(text: Text) -> Iterator[Row]:
+def json_rows(text: Text, *, pairs: bool) -> Iterator[Row]:
+    """A lone list of texts is one dialogue if `pairs` are wanted, and otherwise just texts."""
     first, _, rest = re.sub(r"^```\w*|```\s*$", "", text.opening).strip().partition("\n")
-    by_line = first.startswith(("{", '["')) or (rest and first.rstrip().endswith("]"))
+    by_line = first.startswith(("{", '["') if pairs else "{") or (
+        rest and first.rstrip().endswith("]")
+    )
     for number, item in _lines(text) if by_line else _array(text):
         for cells in _cells(item, number):
             yield Row(number, cells)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from corpora.conceptnet import spelling
-from corpora.delimited import SEPARATORS, delimited_lines
+from corpora.delimited import SEPARATORS, delimited_table
 from corpora.downloads import fetch_files
 from corpora.errors import InputError, located
 from corpora.rows import Line
@@ -31,7 +31,7 @@ def read_lexicon(source: str) -> dict[str, Feeling]:
     """A file, or one of the `LEXICONS`. Its scale is 0 to 1, -1 to 1, or 1 to 9."""
     path = fetch_files(f"knowledge/{source}")[0] if source in LEXICONS else source
     with located(source), unpacked(path) as data:
-        ratings = _ratings(delimited_lines(Text(data), SEPARATORS, given=None))
+        ratings = _ratings(delimited_table(Text(data), SEPARATORS, given=None)())
         numbers = [number for pair in ratings.values() for number in pair]
         for low, high in ((0, 1), (-1, 1), (1, 9)):
             if numbers and all(low <= number <= high for number in numbers):

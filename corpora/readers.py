@@ -105,4 +105,6 @@ def _text(row: Row, *columns: str) -> str:
             if isinstance(cell, list | dict):
                 raise InputError(f"the {column} is not a text; give each {column} its own record")
             return "" if cell is None else str(cell)
-    raise InputError(f"there is no {columns[0]}; head a column so, or give --columns")
+    raise InputError(
+        f"there is no {columns[0]}; name a column or field {columns[0]!r}, or give --columns"
+    )

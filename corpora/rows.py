@@ -12,8 +12,9 @@ FENCE = re.compile(r"```\w*\s*$")
 """What a chat assistant puts around a file."""
 
 _SPELLINGS = {
-    "post": "posts question query source 原文 微博 帖子 问题 微博内容",
-    "reply": "replies response res answer target 回复 回答 评论 回复内容",
+    "post": "posts question query source "
+    "原文 微博 帖子 问题 微博内容 帖子内容 提问 留言 用户留言 貼文",
+    "reply": "replies response res answer target 回复 回答 评论 回复内容 答复 答案 客服回复 回覆",
     "emotion": "emotions label labels emo reply_emotion reply_label "
     "情感 情绪 标签 回复情感 情感标签 情绪标签",
     "post_emotion": "post_label 原文情感",
@@ -42,4 +43,5 @@ class Row(NamedTuple):
 @lru_cache(1000)
 def column_named(heading: str) -> str | None:
     """Our name for a column that a file heads with `heading`, if it is one that we know."""
+    heading = re.sub(r"(?<=[^\x00-\x7f])（[^（）]*）\s*$", "", heading)  # as in 原文（必填）
     return _COLUMNS.get(heading.strip().strip('"').lower().replace(" ", "_").replace("-", "_"))

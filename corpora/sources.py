@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from corpora.delimited import SEPARATORS, TAB, delimited_lines
+from corpora.delimited import SEPARATORS, TAB, delimited_table
 from corpora.errors import InputError
 from corpora.json_rows import is_json, json_rows
+from corpora.layouts import pair_layout
 from corpora.rows import Row, column_named
-from corpora.tables import Layout, named_rows
+from corpora.tables import HEADER_WITHIN, Layout, named_rows
 from corpora.text import Text
 from corpora.unpacking import is_workbook, unpacked
-from corpora.workbooks import workbook_lines
+from corpora.workbooks import sheet_table
 
 _SEPARATORS = {"tab": TAB, "comma": ",", "semicolon": ";", "none": ""}
 
@@ -23,12 +24,18 @@ class FileHints:
 
     columns: str | None = None
     """What each column holds, such as post,reply,emotion. Write - for one to pass over."""
+    header: int | None = None
+    """With --columns: the line of a header whose names we do not know."""
     separator: Literal["tab", "comma", "semicolon", "none"] | None = None
     """What divides the columns. With `none`, each line is one text."""
     sheet: str | None = None
     """The sheet to read, in a workbook that has several."""
 
     def __post_init__(self) -> None:
+        if self.header is not None and not (self.columns and 0 < self.header <= HEADER_WITHIN):
+            raise InputError(
+                f"--header goes with --columns, and is a line from 1 to {HEADER_WITHIN}"
+            )
         if unknown := [name for name in self.names if name != "-" and not column_named(name)]:
             raise InputError(
                 f"--columns has {unknown[0]!r}; choose from post, reply, emotion, post_emotion, "
@@ -49,12 +56,12 @@ def read_rows(
     """In constant memory. A table without a header is divided only at one of `separators`."""
     with unpacked(source) as data:
         if is_workbook(data):
-            yield from named_rows(workbook_lines(data, hints.sheet), layout, hints.names)
-        elif is_json(text := Text(data)) and not (hints.separator or hints.columns):
-            yield from json_rows(text)
+            yield from named_rows(sheet_table(data, hints.sheet), layout, hints.names, hints.header)
+        elif is_json(text := Text(data)) and hints.separator != "none":
+            yield from json_rows(text, pairs=layout is pair_layout)
         else:
             given = _SEPARATORS.get(hints.separator or "")
-            lines = delimited_lines(
+            table = delimited_table(
                 text, SEPARATORS if hints.names[1:] else separators, given=given
             )
-            yield from named_rows(lines, layout, hints.names)
+            yield from named_rows(table, layout, hints.names, hints.header)

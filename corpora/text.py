@@ -75,7 +75,10 @@ class Text:
         self._stream.seek(0)
         self._stream.reconfigure(errors="replace")
         number = next((n for n, line in self.filled_lines() if "\ufffd" in line), 1)
-        return f"line {number} is damaged, or is not {self._stream.encoding}; save it as UTF-8"
+        self._stream.seek(0)
+        self._stream.reconfigure(errors="strict")
+        encoding = self._stream.encoding
+        return f"line {number} is damaged, cut short, or not {encoding}; save it again as UTF-8"
 
 
 def read_text(source: str | Path) -> str:

@@ -16,7 +16,7 @@ FILE = "transitions.json"
 
 _HURTFUL = ("anger", "disgust", "happiness")  # to someone who is sad
 _MAYBE_SAD = 0.15  # a probability; a missed sadness costs more than a needless kindness
-_MIRRORING = 5  # made-up pairs in which a reply shares its post's emotion, for want of real ones
+_MIRRORING = 3  # standard errors by which another emotion must beat sharing the mood
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,15 @@ class Transitions:
                 f"this model could hurt a sad user with {', '.join(emotions)}; name one"
             )
 
-        def lift(name: str) -> float:
-            after = self.counts.get(felt, {}).get(name, 0) + _MIRRORING * (name == felt)
-            usual = sum(row.get(name, 0) for row in self.counts.values()) + _MIRRORING
-            return after / usual
+        after, usual = Counter(self.counts.get(felt)), Counter[str]()
+        for row in self.counts.values():
+            usual.update(row)
+
+        def excess(name: str) -> float:
+            expected = after.total() * usual[name] / max(usual.total(), 1)
+            return (after[name] - expected) / max(expected, 1) ** 0.5 + _MIRRORING * (name == felt)
 
         allowed = emotions
         if mood.get("sadness", 0) >= _MAYBE_SAD:
             allowed = [name for name in gentle if name != "like"] or gentle  # praise can jar too
-        return max(sorted(allowed, key=lambda name: name != OTHER), key=lift)
+        return max(sorted(allowed, key=lambda name: name != OTHER), key=excess)

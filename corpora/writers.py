@@ -44,8 +44,10 @@ def write_records(
     )
 
 
-def write_table(pairs: Iterable[Pair], stream: TextIO) -> None:
-    writer = csv.writer(stream, delimiter=TAB, lineterminator="\n")
+def write_table(pairs: Iterable[Pair], stream: TextIO, *, separator: str = TAB) -> None:
+    if separator != TAB:
+        stream.write("\ufeff")  # or Excel would not read it as UTF-8
+    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
     writer.writerow(["line", "post", "emotion", "reply"])
     for pair in pairs:
         cells = (pair.post, pair.emotion or "", pair.reply)

@@ -80,8 +80,8 @@ class Bot:
             raise InputError(f"the batch size must be at least 1, not {batch_size}")
         emotions = self.select(emotion)
         given = [post if isinstance(post, Utterance) else Utterance(post) for post in posts]
-        if not all(post.text.strip() for post in given):
-            raise InputError("a post is blank; leave it out")
+        if not all(isinstance(post.text, str) and post.text.strip() for post in given):
+            raise InputError("a post is blank, or is not a text; leave it out")
         plans: list[list[tuple[str, str | None]]]  # for each post, emotions and their reasons
         if emotions == [AUTO]:
             moods = self._moods(given)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import classify
 import corpora
 import gen
+import runtime
 from corpora.cache import cached
 from corpora.catalogue import in_catalogue, load_pairs
 from corpora.cleaning import clean_pairs, describe_skipped
@@ -35,7 +36,7 @@ _SHAPING = (
     "word_roles",
     "max_post_length",
 )
-_LIBRARIES = ("chardet", "jieba", "numpy", "opencc", "sentencepiece")
+_LIBRARIES = ("chardet", "jieba", "numpy", "opencc", "openpyxl", "sentencepiece", "torch")
 _MOST_JUDGED = 5000  # pairs, to count transitions in
 
 
@@ -58,7 +59,7 @@ def prepared(
     files = [Path(source) for source in sources if not in_catalogue(source)]
     if not all(path.is_file() for path in files):  # a pipe can be read only once
         return prepare()
-    packages = (Path(package.__path__[0]) for package in (corpora, classify, gen))
+    packages = (Path(package.__path__[0]) for package in (corpora, runtime, classify, gen))
     ours = [
         path for p in packages for kind in ("py", "tsv", "txt") for path in p.rglob(f"*.{kind}")
     ]
@@ -108,7 +109,7 @@ def labelled_pairs(
     if foreign := [n for n in in_order(p.emotion for p in pairs) if n not in judge.emotions]:
         raise InputError(
             f"line {missing[0].line} has no label, and the judge does not know "
-            f"{', '.join(foreign)}; fill in every label"
+            f"{', '.join(foreign)}; fill in every label, or leave that column out with --columns"
         )
     log.warning(
         f"{len(missing):,} pairs have no label: the bundled judge is labelling post and reply."

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from itertools import count
@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 from corpora.catalogue import CATALOGUE
 from corpora.errors import InputError
-from corpora.files import SCRATCH, write_json
+from corpora.files import SCRATCH, write_bytes, write_json
 from corpora.sources import NO_HINTS, FileHints
 from runtime.settings import ModelSettings, TrainingSettings, flag
 
@@ -104,12 +104,26 @@ class RunOptions:
         except Timeout:
             raise InputError(f"another run is using {folder}; name another --out") from None
         self.check()  # one may have come and gone while the data was read
-        for leftover in folder.glob(SCRATCH):
+        for leftover in folder.glob(SCRATCH.replace("*", "*.safetensors.*")):
             leftover.unlink()
         sources = {name: _from_anywhere(getattr(self, name)) for name in self._sources}
         settings = {name: asdict(getattr(self, name)) for name in ("files", "model", "training")}
+        if self.resume:
+            held.enter_context(_undone_if_refused(folder / RECORD))
         write_json(folder / RECORD, sources | settings)
         return folder
+
+
+@contextmanager
+def _undone_if_refused(record: Path) -> Iterator[None]:
+    """So that resuming once with the wrong data does not spoil the next try."""
+    before = record.read_bytes()
+    try:
+        yield
+    except InputError:
+        with suppress(InputError):  # the disk may be full
+            write_bytes(record, before)
+        raise
 
 
 def refuse_changes(before: Any, after: Any, what: str, free: tuple[str, ...] = ()) -> None:

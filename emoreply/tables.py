@@ -53,7 +53,7 @@ def evaluation_rows(
         rows.append(
             [
                 title,
-                *("-" if value is None else format(value, form) for value in values),
+                *(_shown(value, form) for value in values),
                 "{:.3f} to {:.3f}".format(*interval) if interval else "",
                 _estimate((gains or {}).get(measure), "+.3f"),
             ]
@@ -76,6 +76,18 @@ def print_evaluation(
     if evaluation.unknown_to_judge:
         names = ", ".join(evaluation.unknown_to_judge)
         print(f"The judge does not know {names}, so accuracy leaves those replies out.")
+
+
+def print_comparison(evaluations: Mapping[str, "Evaluation"]) -> None:
+    rows = [
+        [title, *(_shown(getattr(each.overall, measure), form) for each in evaluations.values())]
+        for measure, (title, form) in MEASURES.items()
+    ]
+    print_table([["overall", *evaluations], *rows])
+
+
+def _shown(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
 
 
 def print_ratings(systems: Mapping[str, "RatedSystem"], raters: Iterable["RaterAgreement"]) -> None:

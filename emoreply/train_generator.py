@@ -79,7 +79,10 @@ def _starting_model(
             _start_from_vectors(model, options.vectors)
         return model
     if new := [name for name in in_order(pairs.requests.emotions) if name not in origin.emotions]:
-        raise InputError(f"{options.init} has no emotion {', '.join(new)}; train without --init")
+        raise InputError(
+            f"{options.init} has no emotion {', '.join(new[:9])}; relabel with its own "
+            f"({', '.join(origin.emotions)}), drop the labels, or train without --init"
+        )
     model = Generator(options.model, origin.emotions, origin.tokenizer, origin.vocabularies)
     model.network.load_state_dict(origin.network.state_dict())
     return model

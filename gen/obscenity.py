@@ -63,7 +63,6 @@ def without_phrases(phrases: Phrases, vocabulary: Vocabulary, device: torch.devi
     alphabet, spellings = spelling_table(vocabulary)
     spellings[END, 0] = alphabet.setdefault(_STOP, 1 + len(alphabet))
     by_letter = _automaton(phrases, alphabet)
-    reach = max(map(len, (*phrases.banned, *phrases.innocent)))  # no earlier token can matter
     # Most tokens hold no letter of any phrase, and just lead back to the first state.
     telling = (by_letter[_SPOILT + 1 :].any(0) | by_letter[0].bool())[spellings].any(1)
     telling[~spellings.any(1)] = True
@@ -82,7 +81,7 @@ def without_phrases(phrases: Phrases, vocabulary: Vocabulary, device: torch.devi
 
     def rule(scores: Tensor, replies: Tensor) -> Tensor:
         states = replies.new_zeros(len(replies))
-        for column in columns[replies[:, -reach:]].T:
+        for column in columns[replies].T:
             states = by_column[states, column]
         return scores.index_copy_(
             1, tokens, scores.index_select(1, tokens).masked_fill_(banned[states], -torch.inf)

@@ -27,8 +27,10 @@ class GRU(nn.GRU):
 
     def read(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
         """[B, T, I], and the state [B, H] before them if it is not 0, to [B, T, H]."""
-        if not inputs.is_cpu:  # cuDNN does it all in one call
-            return lowered(self(inputs, None if state is None else state[None].to(inputs))[0])
+        if not inputs.is_cpu:  # cuDNN does it in one call, which autocast would make float16
+            with torch.autocast(inputs.device.type, enabled=False):
+                states, _ = self(inputs.float(), None if state is None else state[None].float())
+            return lowered(states)
         shares = linear(inputs, self.weight_ih_l0, self.bias_ih_l0)
         state = shares.new_zeros(len(inputs), self.hidden_size) if state is None else state
         return sweep(shares, state, self.weight_hh_l0, self.bias_hh_l0)

@@ -33,15 +33,16 @@ def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor
 
 
 def _product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if torch.is_inference_mode_enabled() and isinstance(weight, nn.Parameter):
+    lasting = isinstance(weight, nn.Parameter) and not weight.is_inference()
+    if lasting and torch.is_inference_mode_enabled():
         weight = _packed(weight)
     else:  # on other strides, oneDNN falls back on a loop that is 50 times slower
         weight = weight.contiguous()
     return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
 
 
-def _packed(weight: nn.Parameter) -> Tensor:
-    """In oneDNN's own layout, which is kept until the weight changes."""
+def _packed(weight: Tensor) -> Tensor:
+    """In oneDNN's own layout, kept until the weight changes by any route but `.data`."""
     stamp = weight._version, weight.data_ptr()
     if weight not in _PACKED or _PACKED[weight][0] != stamp:
         _PACKED[weight] = stamp, torch.ops.mkldnn._reorder_linear_weight(weight)

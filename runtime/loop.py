@@ -1,7 +1,6 @@
 """The one training loop, for generators and classifiers alike."""
 
 import hashlib
-import signal
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -86,8 +85,7 @@ def fit(task: Task, settings: TrainingSettings, folder: Path) -> None:
             if team.total(len(signals)):
                 _save(trainer, folder)
                 monitor.interrupted(position.step)
-                signals.append(signal.SIGINT)  # in case only another process was signalled
-                return
+                raise KeyboardInterrupt
             losses.append(trainer.step(partial(_share_of_loss, task, next(batches))))
             if position.step % _LOG_EVERY == 0 or position.step == last_step:
                 loss = team.total(torch.stack(losses).mean().item()) / team.size()

@@ -62,6 +62,8 @@ def sharing_gradients(network: nn.Module, *, sparse: bool) -> Callable[[LossOf],
         return lambda loss_of: loss_of(network)
     # NCCL is the faster between GPUs, but sums no sparse gradients.
     fast = device_of(network).type == "cuda" and not sparse and distributed.is_nccl_available()
+    if fast:
+        torch.cuda.set_device(device_of(network))
     return DistributedDataParallel(
         _Applied(network),
         process_group=distributed.new_group(backend="nccl") if fast else None,

@@ -61,6 +61,9 @@ class Trainer:
         self.settings = settings
         self.position = Position(corpus)
         self.network = copy.deepcopy(network).train()
+        for module in self.network.modules():
+            if isinstance(module, nn.GRU):
+                module.flatten_parameters()  # as cuDNN wants them, which copying undoes
         self.average = network.eval()
         self.best = copy.deepcopy(network)
         # A step touches few rows of a large table, and only those rows are updated.

@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass
 from tyro.conf import Positional
 
 from corpora.catalogue import load_pairs
-from corpora.errors import InputError
+from corpora.errors import InputError, report_skipped
+from corpora.records import Pair
 from corpora.sources import NO_HINTS, FileHints
 from corpora.writers import printable, write_json_lines
 from emoreply import bundled
 from emoreply.flags import parse
-from emoreply.tables import print_evaluation
+from emoreply.tables import print_comparison, print_evaluation
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "evaluate")
     if not options.replies:
         raise InputError("name a file of replies to score")
-    systems = {name: load_pairs(name, options.files) for name in options.replies}
+    systems = {name: _without_repeats(load_pairs(name, options.files)) for name in options.replies}
     references = load_pairs(options.references, options.files) if options.references else []
     from emoreply.scorers import load_scorers
     from gen.evaluation.references import References
@@ -61,7 +62,20 @@ def main(flags: Sequence[str]) -> None:
         else:
             print("\n" * (name != first) + printable(name))
             print_evaluation(evaluation, gains, first)
+    if len(results) > 1 and not options.json:
+        print()
+        print_comparison({name: evaluation for name, (_, evaluation, _) in results.items()})
     if options.report:
         from emoreply.reports.evaluation import write_report
 
         write_report(results, options.report, inputs=[*options.replies, options.references or ""])
+
+
+def _without_repeats(replies: list[Pair]) -> list[Pair]:
+    """Answering a file of pairs repeats a post's replies once for each of its references."""
+    distinct: dict[tuple[str, str, str | None], Pair] = {}
+    repeats = [
+        p.line for p in replies if distinct.setdefault((p.post, p.reply, p.emotion), p) is not p
+    ]
+    report_skipped("repeating a post, emotion and reply", repeats)
+    return list(distinct.values())

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _WRITERS: dict[str, Callable[[Iterable[Pair], TextIO], None]] = {
     "jsonl": partial(write_records, lines=True),
     "tsv": write_table,
+    "csv": partial(write_table, separator=","),
     "ecg": write_submission,
 }
 _POSTS_AT_ONCE = 1000
@@ -44,8 +45,8 @@ class Options:
     """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     emotion: str = "all"
     """An emotion's name or id, `all` for each but `other`, or `auto` to suit the post's mood."""
-    format: Literal["jsonl", "tsv", "ecg"] | None = None
-    """`ecg` is the task's submission. By default `tsv` for a .tsv file, or else `jsonl`."""
+    format: Literal["jsonl", "tsv", "csv", "ecg"] | None = None
+    """`ecg` is the task's submission. By default `tsv` or `csv` by the extension, else `jsonl`."""
     batch_size: int = BATCH_SIZE
     """Replies searched for at once. It does not change them."""
     device: DeviceName = "auto"
@@ -60,7 +61,7 @@ class Options:
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "generate")
     posts = _filled(stream_utterances(options.posts, options.files))
-    usual = "tsv" if Path(options.out).suffix.lower() == ".tsv" else "jsonl"
+    usual = {".tsv": "tsv", ".csv": "csv"}.get(Path(options.out).suffix.lower(), "jsonl")
     with (
         writing(options.out, inputs=[options.posts]) as stream,
         in_parts(posts, _POSTS_AT_ONCE, stream) as parts,

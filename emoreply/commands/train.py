@@ -70,5 +70,6 @@ def _defaults(given: Options) -> Options:
         from gen.generator import Generator
 
         settings = Generator.stored_settings(bundled.resolve(defaults.init, bundled.GENERATOR))
-        return replace(defaults, model=settings)
+        usual = defaults.model.replies_per_post  # which was about the other model's data
+        return replace(defaults, model=replace(settings, replies_per_post=usual))
     return defaults

@@ -34,7 +34,7 @@ _KINDS = {
 
 def create_app(bot: Bot, judge: Judge, name: str, *, hosts: list[str] | None) -> Flask:
     """`hosts` are the names that it answers to, so that another site cannot pose as its own."""
-    app = Flask(__name__, static_url_path="")
+    app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, TRUSTED_HOSTS=hosts)
     app.json.ensure_ascii = app.json.sort_keys = False  # type: ignore[attr-defined]
     model = bot.generator if isinstance(bot.generator, Generator) else None

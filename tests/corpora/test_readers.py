@@ -81,6 +81,11 @@ def test_a_post_a_line_comes_back_as_typed_with_its_line(saved):
     assert [(u.line, u.text) for u in read] == [(n, p) for n, p in enumerate(posts, 1) if p]
 
 
+@pytest.mark.parametrize("content", ['["一", "二", "三"]', "8\t一\n9\t二\n10\t三"])
+def test_listed_or_numbered_posts_are_all_posts(saved, content):
+    assert [post.text for post in read_utterances(saved(content))] == ["一", "二", "三"]
+
+
 def test_the_tasks_test_file_may_label_its_posts(saved):
     assert list(read_utterances(saved("下 雨\t2\n放 假\t5"))) == [
         Utterance("下 雨", "sadness"),
@@ -116,7 +121,7 @@ def test_a_dialogue_column_groups_turns(saved):
         (TABLE + '"你好,好,1\n', "line 4: .*quotation"),
         ('{"post":"a","reply":"b"}\n{"post":', "line 2 is not valid JSON"),
         ('{"post":"a"}', "line 1: there is no reply"),
-        ("你好\n再见", "add a header"),
+        ("你好\n再见", "no replies"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(saved, content, cause):

@@ -109,13 +109,31 @@ def test_a_long_file_reads_whole_wherever_the_sample_ends(read, encoding, shift)
             "--columns",
             {"columns": "post,reply,emotion,-"},
         ),
+        (
+            table([["甲", "乙", "丙", "丁"], *([*row, "x"] for row in ROWS)]),
+            "--header",
+            {"columns": "post,reply,emotion,-", "header": 1},
+        ),
     ],
-    ids=["two sheets", "unnamed columns", "two label columns"],
+    ids=["two sheets", "unnamed columns", "two label columns", "own header"],
 )
 def test_an_ambiguous_file_names_the_flag_that_settles_it(read, content, flag, hint):
     with pytest.raises(InputError, match=flag):
         read(content)
     assert read(content, **hint) == PAIRS
+
+
+def test_labels_that_begin_far_down_a_file_are_labels(read):
+    pairs = read("好\t嗯\t\n" * 3000 + "好\t嗯\t2\n" * 3000)
+    assert (pairs[0], pairs[-1]) == (Pair("好", "嗯"), Pair("好", "嗯", "sadness"))
+
+
+def test_a_text_that_a_program_stored_as_a_formula_is_read_as_typed(read):
+    assert read(workbook(pairs=[HEADER, ["=。=", "嗯"]])) == [Pair("=。=", "嗯")]
+
+
+def test_columns_leave_json_alone(read):
+    assert read('{"post": "好", "reply": "嗯"}', columns="post,reply") == [Pair("好", "嗯")]
 
 
 def test_the_separator_can_be_given(read):
@@ -152,7 +170,7 @@ REFUSED = {
     "nested too deeply": "[" * 100_000 + '"',
     "record 2 is not valid JSON": '[{"post": "好", "reply": "嗯"}, {"post": "',
     "more follows": '[{"post": "好", "reply": "嗯"}] [',
-    "line 200001 is damaged": "好\t嗯\n".encode() * 200_000 + b"\xff\t\xe5",
+    "line 400001 is damaged": "好\t嗯\n".encode() * 400_000 + b"\xff\t\xe5",
 }
 
 
@@ -174,7 +192,7 @@ def test_a_long_file_is_read_in_constant_memory(tmp_path, array):
         tracemalloc.stop()
         return most
 
-    assert peak(8000) < 1.5 * peak(2000)
+    assert peak(12_000) < 1.5 * peak(3000)
 
 
 PIECES = [*'\t\n\r,;"[]{}: 4好', "post", "reply", "\ufeff", "```", "null", "\x00"]

@@ -15,6 +15,11 @@ def test_the_choice_is_what_the_mood_makes_likelier_and_not_the_commonest(tmp_pa
     assert Transitions.load(tmp_path).choose({"anger": 1}, ["other", "like"]) == "like"
 
 
+def test_a_lean_within_the_noise_does_not_outweigh_sharing_the_mood():
+    counts = {"other": {"other": 340, "like": 75}, "like": {"other": 300, "like": 50}}
+    assert Transitions(counts).choose({"other": 1}, ["other", "like"]) == "other"
+
+
 @pytest.mark.parametrize("mood", EMOTIONS)
 def test_without_transitions_it_shares_the_mood(tmp_path, mood):
     assert Transitions.load(tmp_path).choose({mood: 1}, EMOTIONS) == mood

@@ -1,5 +1,6 @@
 """The manual's examples run. A `console` block needs a download or a server, and is left out."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -50,6 +51,7 @@ def test_the_commands_run_on_small_stand_ins_for_their_data(page, run, monkeypat
     book.save("pairs.xlsx")
     texts = "".join(f"{pair.reply},{pair.emotion}\n" for pair in pairs)
     Path("texts.csv").write_text(texts, encoding="utf-8")
+    Path("train.json").write_text(json.dumps([[[p.post, 0], [p.reply, p.emotion]] for p in pairs]))
     for name in ("posts.txt", "new.txt"):
         Path(name).write_text("今天下雨了\n", encoding="utf-8")
 

@@ -78,13 +78,18 @@ def test_records_carry_the_post_as_typed_and_its_line(run):
 
 def test_every_format_holds_the_same_replies_and_scores_the_same(run):
     Path("posts").write_text("\n".join(POSTS), encoding="utf-8")
-    for flags in ["--out a.jsonl", "--out a.tsv", "--out a.json --format ecg"]:
+    for flags in ["--out a.jsonl", "--out a.tsv", "--out a.csv", "--out a.json --format ecg"]:
         assert run(f"generate posts {flags}").status == 0
     submission = json.loads(Path("a.json").read_bytes())
     assert [item["emo"] for item in submission] == list("12345") * len(POSTS)
-    scores = run("evaluate a.jsonl a.tsv a.json --references a.jsonl --json").records
-    assert [score["overall"] for score in scores] == [scores[0]["overall"]] * 3
+    scores = run("evaluate a.jsonl a.tsv a.csv a.json --references a.jsonl --json").records
+    assert [score["overall"] for score in scores] == [scores[0]["overall"]] * 4
     assert scores[0]["overall"]["bleu"] == pytest.approx(100)
+
+
+def test_a_post_that_was_answered_once_for_each_reference_is_scored_once(run):
+    replies = run("generate - --model fixed", "下雨了\t带伞\n下雨了\t真烦\n放假了\t真好").out
+    assert run("evaluate - --json", replies).records[0]["overall"]["replies"] == 10
 
 
 def test_the_chat_goes_on_after_half_a_character_and_a_wrong_command(bot, run):
@@ -107,7 +112,8 @@ def test_the_chat_goes_on_after_half_a_character_and_a_wrong_command(bot, run):
         ("generate posts --batch-size 0", "--batch-size must be"),
         ("generate posts --search beam --temperature 2", "does nothing with --search beam"),
         ("generate posts --beam 2", "does nothing with --search auto"),
-        ("evaluate posts", "add a header"),
+        ("evaluate posts", "no replies"),
+        ("generate posts --out a.xlsx", "not be a workbook"),
         ("reply", "no command"),
         ("generate posts --bach-size 2", "--bach-size"),
         ("generate posts --batch-size two", "--batch-size"),

@@ -89,6 +89,13 @@ def test_what_would_spoil_a_run_is_refused(run, command, cause):
     assert contents(".") == before
 
 
+def test_resuming_on_other_data_is_refused_and_spoils_nothing(run, write, toy_pairs):
+    run(f"{TINY} --out run --max-steps 2")
+    write("others", toy_pairs[3:])
+    assert run("train --out run --resume --data others").refused("data has changed")
+    assert run("train --out run --resume --max-steps 3").status == 0
+
+
 def test_a_run_without_its_checkpoint_is_not_started_over(run):
     run(f"{TINY} --out run --max-steps 2")
     Path("run", CHECKPOINT).unlink()
