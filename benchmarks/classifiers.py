@@ -56,7 +56,8 @@ VARIANTS: dict[Study, dict[str, str]] = {
     "meld-ket": with_and_without_knowledge(f"{WEIGHTED_F1} --max-length 50"),
     "emorynlp-ket": with_and_without_knowledge("--metric weighted-f1 --balance 0.4"),
     "dailydialog-ket": with_and_without_knowledge(
-        "--metric micro-f1 --balance 0.25 --batch-size 128 --learning-rate 2e-3 "
+        "--no-freeze-vectors --embedding-size 200 --hidden-size 128 --max-length 40 "
+        "--metric micro-f1 --balance 0.3 --batch-size 128 --learning-rate 1.5e-3 "
         "--max-steps 1650 --eval-every 330"
     ),
     "goemotions": {
@@ -65,7 +66,8 @@ VARIANTS: dict[Study, dict[str, str]] = {
         for variant in get_args(MetricLearning)
     },
     "cped": {
-        "ket": f"{KET} --vectors google-bert/bert-base-chinese --metric weighted-f1 --balance 0.4",
+        "ket": f"{KET} --vectors google-bert/bert-base-chinese --tokenizer characters "
+        "--embedding-size 300 --metric weighted-f1 --balance 0.4",
         "hyperbolic": "--arch hyperbolic --encoder google-bert/bert-base-chinese --tuned-layers 3 "
         "--batch-size 64 --metric weighted-f1 --max-steps 300 --eval-every 100",
     },
