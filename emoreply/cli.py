@@ -10,6 +10,7 @@ from importlib import import_module
 
 from corpora.errors import InputError, log
 from runtime.console import console, say
+from runtime.memory import keep_freed_memory
 
 COMMANDS = {
     "chat": "talk to a model",
@@ -33,6 +34,7 @@ class _Notes(logging.Handler):
 def run(*command: str) -> None:
     """The program itself. SIGTERM ends it as Ctrl-C does, leaving no part of a file behind."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    keep_freed_memory()
     sys.exit(main([*command, *sys.argv[1:]]))
 
 
