@@ -12,7 +12,7 @@ Shapes: B rows, S post tokens, T reply tokens, E embedding, M emotion and H hidd
 """
 
 from collections.abc import Mapping, Sized
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import torch
 from torch import Tensor, nn
@@ -27,7 +27,7 @@ from gen.prompts import NO_EMOTION, Prompts
 from gen.settings import GeneratorSettings
 from gen.softmax import Prediction, log_uniform_law
 from runtime.device import lowered
-from runtime.gru import Cell
+from runtime.gru import Cell, Reader
 from runtime.layers import Dropout, Linear
 from runtime.recurrent import StackedGRU
 
@@ -207,13 +207,14 @@ class Babbling(nn.Module):
     def _in_turn(self, words: Tensor, emotions: Tensor, state: State) -> _Recurred:
         """The paper's order: the last state chooses the context, which the GRU then reads."""
         hidden, memory, outputs, memories = state.hidden, state.memory, [], []
+        layers = self._layers()
         for word, emotion in zip(words.split(1, dim=1), emotions.split(1, dim=1), strict=True):
             top = hidden[-1][:, None]
             parts = [word, self._attend(top, state.source)] if state.source else [word]
             if self.settings.internal_memory:
                 parts.append(self.internal_memory.read(memory[:, None], [*parts, top]))
             inputs = torch.cat([*parts, emotion], dim=2)
-            top, hidden = self._decode(inputs, hidden)
+            top, hidden = _decode(layers, inputs, hidden)
             if self.settings.internal_memory:
                 memory = self.internal_memory.write(memory, hidden[-1])
             outputs.append(torch.cat([inputs, top], dim=2))
@@ -222,17 +223,25 @@ class Babbling(nn.Module):
 
     def _all_at_once(self, words: Tensor, emotions: Tensor, state: State) -> _Recurred:
         """The GRU reads no context, so every step can attend in one call after it."""
-        tops, hidden = self._decode(torch.cat([words, emotions], dim=2), state.hidden)
+        tops, hidden = _decode(self._layers(), torch.cat([words, emotions], dim=2), state.hidden)
         contexts = [self._attend(tops, state.source)] if state.source else []
         return torch.cat([words, *contexts, emotions, tops], dim=2), hidden, emotions[..., :0]
 
-    def _decode(self, inputs: Tensor, hidden: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
-        """The top layer's states [B, T, H], and each layer's last."""
-        last = []
-        for cell, before in zip(self.decoder, hidden, strict=True):
-            inputs = cell(inputs, before)
-            last.append(inputs[:, -1])
-        return inputs, last
+    def _layers(self) -> list[Reader]:
+        return [cast(Cell, cell).reader() for cell in self.decoder]
 
     def _attend(self, queries: Tensor, source: Source) -> Tensor:
         return self.attention(queries, source)[0]
+
+
+def _decode(
+    layers: list[Reader], inputs: Tensor, hidden: list[Tensor]
+) -> tuple[Tensor, list[Tensor]]:
+    """The top layer's states [B, T, H], and each layer's last."""
+    last = []
+    for read, before in zip(layers, hidden, strict=True):
+        inputs = read(inputs, before)
+        last.append(
+            inputs[:, -1] if inputs.shape[1] > 1 else inputs.squeeze(1)
+        )  # a cheaper gradient
+    return inputs, last

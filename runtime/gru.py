@@ -7,6 +7,7 @@ a is the input's share, which is computed for all positions at once.
 Shapes: B rows, T positions, I input width, H hidden width.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -14,6 +15,10 @@ from torch import Tensor, nn
 
 from runtime.device import lowered
 from runtime.layers import linear, weight_gradient
+
+
+Reader = Callable[[Tensor, Tensor], Tensor]
+"""From inputs [B, T, I] and the state before them [B, H] to states [B, T, H]."""
 
 
 class GRU(nn.GRU):
@@ -39,9 +44,11 @@ class GRU(nn.GRU):
 class Cell(nn.GRUCell):
     """The same from a given state, for a decoder that reads a few positions at a time."""
 
-    def forward(self, inputs: Tensor, state: Tensor) -> Tensor:  # type: ignore[override]
-        shares = linear(inputs, self.weight_ih, self.bias_ih)
-        return sweep(shares, state, self.weight_hh, self.bias_hh)
+    def reader(self) -> Reader:
+        """Its weights are cast once, for all the calls of one pass."""
+        weights = self.weight_ih, self.bias_ih, self.weight_hh, self.bias_hh
+        weight, bias, *recurrent = map(lowered, weights)
+        return lambda inputs, state: sweep(linear(inputs, weight, bias), state, *recurrent)
 
 
 def sweep(shares: Tensor, state: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -79,21 +86,23 @@ class _Sweep(torch.autograd.Function):
         return every[:, 1:].contiguous()
 
     @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, ...]:
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
         states, weight = context.saved_tensors
-        size, transposed = states.shape[2], weight.T.contiguous()
+        size, transposed = states.shape[2], weight.T
+        if weight.dtype == torch.float32:  # or `linear` would copy it so at every step
+            transposed = transposed.contiguous()
         of_carried = slopes.new_empty(*slopes.shape[:2], 3 * size)  # the slopes of U h
         of_new = torch.empty_like(slopes)
-        slope = torch.zeros_like(states[:, 0])
+        slope = None
         for t, (gates, carried, new) in reversed(list(enumerate(context.steps))):
             reset, update = gates.chunk(2, dim=1)
-            slope = slope + slopes[:, t]
+            slope = slopes[:, t] if slope is None else slope.add_(slopes[:, t])
             kept, row = slope * update, of_carried[:, t]
             inner = torch.ops.aten.tanh_backward(slope - kept, new, grad_input=of_new[:, t])
             torch.mul(inner, carried, out=row[:, :size])
             torch.mul(slope, states[:, t] - new, out=row[:, size:-size])
             torch.ops.aten.sigmoid_backward(row[:, :-size], gates, grad_input=row[:, :-size])
             torch.mul(inner, reset, out=row[:, -size:])
-            slope = kept + linear(row, transposed)
+            slope = kept.add_(linear(row, transposed))
         of_shares = torch.cat([of_carried[..., :-size], of_new], dim=2)
         return of_shares, slope, weight_gradient(of_carried, states[:, :-1]), of_carried.sum((0, 1))

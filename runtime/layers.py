@@ -20,9 +20,11 @@ _LEVELS = 2**16
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    if not _suits_onednn(inputs, len(weight)):
+    inputs, rows = lowered(inputs), inputs.shape[:-1].numel()
+    ready = inputs.dtype != torch.float32 and not _spare(rows)
+    if ready or not _suits_onednn(inputs, len(weight)):
         return nn.functional.linear(inputs, weight, bias)
-    flat, rows = _rounded(lowered(inputs).flatten(0, -2)), inputs.shape[:-1].numel()
+    flat = _rounded(inputs.flatten(0, -2))
     if flat.dtype != torch.float32:
         outputs = nn.functional.linear(flat, weight, bias)
     elif torch.is_grad_enabled():
@@ -65,8 +67,12 @@ def _suits_onednn(inputs: Tensor, outputs: int) -> bool:
 
 def _rounded(rows: Tensor) -> Tensor:
     """With rows of 0 up to one of a few counts, since oneDNN compiles a kernel for each shape."""
-    spare = -len(rows) % (1 << max(len(rows).bit_length() - 4, 0))
+    spare = _spare(len(rows))
     return torch.cat([rows, rows.new_zeros(spare, rows.shape[1])]) if spare else rows
+
+
+def _spare(rows: int) -> int:
+    return -rows % (1 << max(rows.bit_length() - 4, 0))
 
 
 class _Linear(torch.autograd.Function):
