@@ -10,7 +10,7 @@ from importlib import import_module
 
 from corpora.errors import InputError, log
 from runtime.console import console, say
-from runtime.memory import keep_freed_memory
+from runtime.memory import collect_seldom, keep_freed_memory
 
 COMMANDS = {
     "chat": "talk to a model",
@@ -35,6 +35,7 @@ def run(*command: str) -> None:
     """The program itself. SIGTERM ends it as Ctrl-C does, leaving no part of a file behind."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     keep_freed_memory()
+    collect_seldom()
     sys.exit(main([*command, *sys.argv[1:]]))
 
 

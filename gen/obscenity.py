@@ -83,9 +83,9 @@ def without_phrases(phrases: Phrases, vocabulary: Vocabulary, device: torch.devi
         states = replies.new_zeros(len(replies))
         for column in columns[replies].T:
             states = by_column[states, column]
-        return scores.index_copy_(
-            1, tokens, scores.index_select(1, tokens).masked_fill_(banned[states], -torch.inf)
-        )
+        rows, places = banned[states].nonzero(as_tuple=True)
+        scores[rows, tokens[places]] = -torch.inf
+        return scores
 
     return rule
 

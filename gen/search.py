@@ -40,8 +40,7 @@ def beam_search(
     """For each request, the reply with the best score / length ^ length_penalty, END counted."""
     scores = decoder.start()
     best, active = _begin(scores, len(scores), max_length)
-    replies = best.tokens[:, :0]
-    totals = scores.new_zeros(len(active), 1)  # [A, K]
+    replies, totals = best.tokens[:, :0], scores.new_zeros(len(active), 1)  # [A, K]
     for length in range(1, max_length + 2):
         scores = _constrain(scores, replies, rules, max_length)
         totals, parents, tokens = _extend(totals, scores, beam)
@@ -54,14 +53,13 @@ def beam_search(
             best.tokens[active[better], :length] = beams[better, winners[better]]
 
         # Totals only fall, so no reply can end above its total at the longest length.
-        totals = totals.masked_fill(ended, -torch.inf)
-        going = totals.amax(1) / (max_length + 1) ** length_penalty > best.scores[active]
-        if not going.any():
+        hopes = totals / (max_length + 1) ** length_penalty
+        alive = (hopes > best.scores[active, None]) & ~ended
+        if not (going := alive.any(1)).any():
             break
-        if not going.all():
-            active, totals, beams, parents = (x[going] for x in (active, totals, beams, parents))
-        replies = beams.flatten(0, 1)
-        decoder.reorder(parents.flatten())
+        active, totals = active[going], totals.masked_fill(~alive, -torch.inf)[going]
+        replies = beams[alive]
+        decoder.reorder(parents[alive])
         scores = decoder.step(replies[:, -1])
     return best
 
@@ -125,11 +123,13 @@ def _constrain(scores: Tensor, replies: Tensor, rules: Sequence[Rule], max_lengt
 
 
 def _extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
-    """Each request's best continuations: their totals, the rows they continue, their tokens."""
-    requests, width = totals.shape
+    """Each request's best continuations: their totals, the rows they continue, their tokens.
+
+    `scores` has a row only for each beam that is alive, with a finite total.
+    """
     scores, tokens = _top(scores, beam)
-    candidates = (totals.view(-1, 1) + scores).view(requests, -1)
+    rows = (totals.isfinite().flatten().cumsum(0) - 1).clamp(min=0).view_as(totals)
+    candidates = (totals[..., None] + scores[rows]).flatten(1)
     totals, chosen = candidates.topk(min(beam, candidates.shape[1]))
-    first_rows = torch.arange(requests, device=totals.device)[:, None] * width
-    parents = first_rows + chosen // scores.shape[1]
-    return totals, parents, tokens.view(requests, -1).gather(1, chosen)
+    parents = rows.gather(1, chosen // scores.shape[1])
+    return totals, parents, tokens[parents, chosen % scores.shape[1]]

@@ -1,6 +1,7 @@
-"""How a process of our own gets its memory."""
+"""How a process of our own handles memory. A library should not do these things to its host."""
 
 import ctypes
+import gc
 import platform
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
@@ -9,8 +10,13 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 def keep_freed_memory() -> None:
     """glibc gives a large tensor's pages back to the system, and the next step must fault them in.
 
-    That is a quarter of the time of a large batch. A library should not do this to its host.
+    That is a quarter of the time of a large batch.
     """
     if platform.system() == "Linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(_MMAP_THRESHOLD, 32 * 2**20)
         libc.mallopt(_TRIM_THRESHOLD, 512 * 2**20)
+
+
+def collect_seldom() -> None:
+    """Importing torch and reading a corpus make millions of objects, and next to no cycles."""
+    gc.set_threshold(200_000)

@@ -6,6 +6,7 @@ python inside_peer.py PRECISION reply FLAGS...     prints the seconds for all of
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -15,7 +16,9 @@ from onmt.inference_engine import InferenceEnginePY
 
 
 def time_replies() -> None:
-    options = translate._get_parser().parse_args()
+    parser = translate._get_parser()
+    options = parser.parse_args()
+    parser._get_all_transform_translate(options)
     engine = InferenceEnginePY(options)
     posts = Path(options.src).read_text(encoding="utf-8").splitlines()
 
@@ -30,6 +33,10 @@ def time_replies() -> None:
 
 if __name__ == "__main__":
     precision, task = sys.argv.pop(1), sys.argv.pop(1)
-    # The cache of cast weights would go stale in training.
-    with torch.autocast("cpu", enabled=precision == "bfloat16", cache_enabled=task != "train"):
-        train.main() if task == "train" else time_replies()
+    lowered = partial(torch.autocast, "cpu", enabled=precision == "bfloat16")
+    if task == "train":  # around the whole run, autocast would go on using the first weights
+        torch.cuda.amp.autocast = lambda enabled: lowered()  # type: ignore[assignment, misc]
+        train.main()
+    else:
+        with lowered():
+            time_replies()
