@@ -54,7 +54,7 @@ def rate(
 
 
 def main() -> None:
-    dialogues = list(dialogues_of(load_utterances("meld")))[:600]
+    dialogues = list(dialogues_of(load_utterances("meld")))[:300]
     rows = [
         [f"--arch {name}", rate(model, training.batch_size, dialogues)]
         for name, (model, training) in ARCHITECTURES.items()
@@ -69,7 +69,7 @@ def main() -> None:
     rows.append(
         [
             "the paper's AGHMN, a dialogue a step, looping",
-            rate(paper, 1, dialogues[:200], loop=True),
+            rate(paper, 1, dialogues[:100], loop=True),
         ]
     )
     rows += [[f"the same, in batches of {n}", rate(paper, n, dialogues)] for n in (64, 256)]

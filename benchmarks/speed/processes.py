@@ -1,11 +1,19 @@
 """The time and memory of a command, as a user meets them."""
 
-import os
 import shlex
 import subprocess
 import sys
 import time
 from typing import NamedTuple
+
+# A child's peak memory starts at its parent's, so a small process goes between.
+_BETWEEN = """
+import resource, subprocess, sys
+print(flush=True)
+status = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 class Cost(NamedTuple):
@@ -16,9 +24,8 @@ class Cost(NamedTuple):
 
 def cost(arguments: str, *, until: str | None = None, typed: str = "") -> Cost:
     """Of `python ARGUMENTS`, up to its end or to a line that holds `until`."""
-    start, seconds, said = time.perf_counter(), None, ""
     with subprocess.Popen(
-        [sys.executable, "-u", *shlex.split(arguments)],
+        [sys.executable, "-c", _BETWEEN, sys.executable, "-u", *shlex.split(arguments)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -28,10 +35,8 @@ def cost(arguments: str, *, until: str | None = None, typed: str = "") -> Cost:
         assert process.stdout
         process.stdin.write(typed)
         process.stdin.close()
-        for said in process.stdout:
-            if until and until in said and seconds is None:
-                seconds = time.perf_counter() - start
-        _, status, usage = os.wait4(process.pid, 0)
-    if status or (until and seconds is None):
-        sys.exit(f"{arguments} failed: {said}")
-    return Cost(seconds or time.perf_counter() - start, usage.ru_maxrss / 1024)
+        (start, _), *said = [(time.perf_counter(), line) for line in process.stdout]
+    ends = [moment for moment, line in said if until in line] if until else [said[-1][0]]
+    if process.returncode or not ends:
+        sys.exit(f"{arguments} failed: {[line for _, line in said[-3:]]}")
+    return Cost(ends[0] - start, int(said[-1][1]) / 1024)
