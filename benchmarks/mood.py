@@ -18,7 +18,7 @@ from corpora.catalogue import load_utterances
 from corpora.emotions import EMOTIONS
 from corpora.files import writing
 from corpora.records import SPLITS, Dialogue, Utterance, dialogues_of
-from corpora.splits import split_dialogues
+from corpora.splits import split_dialogues, stable_hash
 from corpora.writers import write_records
 from emoreply import Bot, Judge
 from emoreply.tables import print_table
@@ -29,6 +29,21 @@ FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwor
     --token-dropout 0.05 --adversarial 0 --batch-size 128 --max-length 60
     --max-steps 4800 --eval-every 800"""
 
+_FILLERS = [
+    "是啊",
+    "嗯",
+    "对啊",
+    "真的",
+    "就是这样",
+    "你说呢",
+    "嗯嗯",
+    "是的",
+    "你懂吗",
+    "就今天的事",
+    "没错",
+    "刚知道",
+    "你怎么看",
+]
 _REPEATS = {"starter": 1, "everyday": 4}
 # Any label that is not ours or here, such as surprise, leaves its turn as mere context.
 _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "grateful": "like"} | {
@@ -39,13 +54,22 @@ _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "gratefu
 def labelled(source: str) -> list[Utterance]:
     """The last two sources teach that bad news, flatly told, is sad. The others seldom do."""
     if source == "everyday":
-        return load_utterances(str(Path(__file__).with_name("everyday_moods.tsv")))
+        posts = load_utterances(str(Path(__file__).with_name("everyday_moods.tsv")))
+        return [turn for post in posts for turn in followed_up(post)]
     texts = load_utterances(source)
     if source != "starter":
         return texts
     _, *lines = Path(__file__).with_name("starter_moods.txt").read_text().splitlines()
     moods = (EMOTIONS[int(digit)] for digit in "".join(lines))
     return [replace(text, emotion=mood) for text, mood in zip(texts, moods, strict=True)]
+
+
+def followed_up(post: Utterance) -> Dialogue:
+    """A third of the messages get a second turn that says nothing, and so keeps their mood."""
+    number = stable_hash(post.text)
+    split = {0: "test", 1: "dev"}.get(number % 10, "train")
+    texts = [post.text] + [_FILLERS[number % len(_FILLERS)]] * (number % 3 == 0)
+    return [Utterance(text, post.emotion, post.text, split) for text in texts]
 
 
 def divided(source: str) -> Iterator[tuple[str, list[Dialogue]]]:

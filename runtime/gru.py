@@ -16,7 +16,6 @@ from torch import Tensor, nn
 from runtime.device import lowered
 from runtime.layers import linear, weight_gradient
 
-
 Reader = Callable[[Tensor, Tensor], Tensor]
 """From inputs [B, T, I] and the state before them [B, H] to states [B, T, H]."""
 

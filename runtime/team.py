@@ -1,5 +1,6 @@
 """The processes of one run under torchrun. Without it, the team is this process alone."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,7 +24,9 @@ def joined() -> Iterator[None]:
     distributed.init_process_group("gloo")
     try:
         yield
+        distributed.barrier()
     finally:
+        gc.collect()  # a wrapper that outlives its group can abort the process as Python exits
         distributed.destroy_process_group()
 
 
@@ -67,7 +70,6 @@ def sharing_gradients(network: nn.Module, *, sparse: bool) -> Callable[[LossOf],
     return DistributedDataParallel(
         _Applied(network),
         process_group=distributed.new_group(backend="nccl") if fast else None,
-        broadcast_buffers=False,
         find_unused_parameters=True,  # a batch of first turns has no use for a context model
     )
 
