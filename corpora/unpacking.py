@@ -21,7 +21,7 @@ _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _MEGABYTE = 2**20
 _FREE, _RATIO, _MOST = 64 * _MEGABYTE, 100, 4096 * _MEGABYTE
 
-DAMAGED = (BadZipFile, EOFError, zlib.error, LZMAError, NotImplementedError, ValueError)
+DAMAGED = (BadZipFile, EOFError, zlib.error, LZMAError, RuntimeError, ValueError)
 
 
 @contextmanager
