@@ -1,5 +1,6 @@
 """Readers for published corpora whose files are laid out in ways of their own."""
 
+import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +19,11 @@ def _text(path: Path) -> str:
 
 def _lines(path: Path) -> list[str]:
     return _text(path).removesuffix("\n").split("\n")
+
+
+def csv_rows(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        yield from csv.DictReader(stream)
 
 
 def _adjacent_turns(dialogues: Iterable[Sequence[str]]) -> Iterator[Pair]:

@@ -1,12 +1,12 @@
 """Readers for published corpora of dialogues whose turns are labelled with emotions."""
 
-import csv
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
 from corpora.emotions import parse_label
+from corpora.published import csv_rows
 from corpora.records import SPLITS, Utterance
 
 _SCORED_IN_EMOTIONLINES = ("anger", "joy", "sadness", "neutral")
@@ -14,21 +14,16 @@ _DAILYDIALOG = ("other", "anger", "disgust", "fear", "happiness", "sadness", "su
 _CPED_DEV_EVERY = 8
 
 
-def _rows(path: Path) -> Iterator[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        yield from csv.DictReader(stream)
-
-
 def meld(folder: Path) -> Iterator[Utterance]:
     for split in SPLITS:
-        for row in _rows(folder / f"{split}_sent_emo.csv"):
+        for row in csv_rows(folder / f"{split}_sent_emo.csv"):
             dialogue = f"{split}-{row['Dialogue_ID']}"  # the ids restart in each split
             yield Utterance(row["Utterance"], parse_label(row["Emotion"]), dialogue, split)
 
 
 def emorynlp(folder: Path) -> Iterator[Utterance]:
     for split in SPLITS:
-        for row in _rows(folder / f"emorynlp_{split}_final.csv"):
+        for row in csv_rows(folder / f"emorynlp_{split}_final.csv"):
             scene = "{Season}-{Episode}-{Scene_ID}".format_map(row)
             yield Utterance(row["Utterance"], parse_label(row["Emotion"]), scene, split)
 
@@ -47,7 +42,7 @@ def dailydialog(folder: Path) -> Iterator[Utterance]:
 def cped(folder: Path) -> Iterator[Utterance]:
     """The published training split is out of reach, so `valid` is divided into train and dev."""
     for name in ("valid", "test"):
-        for row in _rows(folder / f"{name}_split.csv"):
+        for row in csv_rows(folder / f"{name}_split.csv"):
             dialogue = row["Dialogue_ID"]  # the show's number, and the dialogue's within it
             ours = "train" if int(dialogue.partition("_")[2]) % _CPED_DEV_EVERY else "dev"
             split = ours if name == "valid" else name

@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from corpora.emotions import parse_label
+from corpora.published import csv_rows
 from corpora.records import SPLITS, Utterance
 
 _MISSPELT = {"nono": "none", "neural": "neutral"}
@@ -26,9 +27,8 @@ def nlpcc(*folders: Path) -> Iterator[Utterance]:
 
 def ewect(folder: Path) -> Iterator[Utterance]:
     for name in ("train0.csv", "dev0.csv"):  # one fold of the task's training set
-        with (folder / name).open(encoding="utf-8", newline="") as stream:
-            for row in csv.DictReader(stream):
-                yield _labelled(row["content"], row["labels"], "train")
+        for row in csv_rows(folder / name):
+            yield _labelled(row["content"], row["labels"], "train")
     for split, name in (("dev", "eval"), ("test", "test")):
         for row in json.loads((folder / f"usual_{name}_labeled.txt").read_bytes()):
             yield _labelled(row["content"], row["label"], split)

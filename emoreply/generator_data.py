@@ -1,7 +1,6 @@
 """The pairs that a generator learns from: read, cleaned, labelled where they are not, and cut."""
 
 from collections.abc import Sequence
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -55,7 +54,14 @@ def prepared(
     hints: FileHints,
 ) -> Prepared:
     """From the cache, if the data, the settings that shape it and our own code are the same."""
-    prepare = partial(_prepare, sources, settings, tokenizer, device, hints)
+
+    def prepare() -> Prepared:
+        splits = split_pairs(labelled_pairs(sources, settings, device, hints))
+        log.warning(f"Split by post: {splits.describe()}.")
+        log.warning(f"Training replies: {describe_emotions(p.emotion for p in splits.train)}")
+        train = TokenisedPairs.of(splits.train, settings, tokenizer)
+        return Prepared(train, splits.dev, splits.test, transitions_in(splits.train, device))
+
     files = [Path(source) for source in sources if not in_catalogue(source)]
     if not all(path.is_file() for path in files):  # a pipe can be read only once
         return prepare()
@@ -73,20 +79,6 @@ def prepared(
     return cached(
         prepare, [*files, Path(__file__), *sorted([*ours, *bundled.JUDGE.iterdir()])], shaping
     )
-
-
-def _prepare(
-    sources: Sequence[str],
-    settings: GeneratorSettings,
-    tokenizer: Tokenizer | None,
-    device: DeviceName,
-    hints: FileHints,
-) -> Prepared:
-    splits = split_pairs(labelled_pairs(sources, settings, device, hints))
-    log.warning(f"Split by post: {splits.describe()}.")
-    log.warning(f"Training replies: {describe_emotions(pair.emotion for pair in splits.train)}")
-    train = TokenisedPairs.of(splits.train, settings, tokenizer)
-    return Prepared(train, splits.dev, splits.test, transitions_in(splits.train, device))
 
 
 def labelled_pairs(
