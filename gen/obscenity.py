@@ -5,8 +5,8 @@ Shapes: S states, A letters, V vocabulary, R rows.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Phrases:
     banned: Sequence[str]
     innocent: Sequence[str] = ()
     """Each ends in a banned phrase, which is harmless there, as 妈的 is in 妈妈的."""
+    unless: Mapping[str, str] = field(default_factory=dict)
+    """More phrases, each banned unless one of its letters comes next, as 心 does in 我操心."""
 
     @cached_property
     def _starts(self) -> re.Pattern[str]:
@@ -37,6 +39,8 @@ class Phrases:
 
     def found_in(self, text: str) -> bool:
         text += _STOP
+        if any(re.search(f"{phrase}[^{letters}]", text) for phrase, letters in self.unless.items()):
+            return True
         return any(
             text.startswith(phrase, start.start())
             and not text[: start.start() + len(phrase)].endswith(tuple(self.innocent))
@@ -44,13 +48,27 @@ class Phrases:
             for phrase in self.banned
         )
 
+    def spelt_out(self, vocabulary: Vocabulary) -> "Phrases":
+        """Without `unless`: each of those is banned with every other letter that could follow."""
+        banned, alphabet = list(self.banned), {*"".join(vocabulary.tokens), _STOP}
+        for phrase, letters in self.unless.items():
+            if set(letters).isdisjoint(vocabulary.tokens):  # a reply could not go on from there
+                banned.append(phrase)
+            else:
+                banned += [phrase + letter for letter in alphabet - set(letters)]
+        return Phrases(banned, self.innocent)
+
 
 @cache
 def obscenities() -> Phrases:
     lines = LIST.read_text(encoding="utf-8").splitlines()
     listed = (word for line in lines if not line.startswith("#") for word in line.split())
     words = [word.replace("$", _STOP) for word in listed]
-    return Phrases([w for w in words if w[0] != "+"], [w[1:] for w in words if w[0] == "+"])
+    return Phrases(
+        banned=[word for word in words if word[0] != "+" and "/" not in word],
+        innocent=[word[1:] for word in words if word[0] == "+"],
+        unless=dict(word.split("/") for word in words if "/" in word),
+    )
 
 
 def is_obscene(text: str) -> bool:
@@ -62,7 +80,7 @@ def without_phrases(phrases: Phrases, vocabulary: Vocabulary, device: torch.devi
     """No token may complete a phrase. A reply's state is the longest start of one that ends it."""
     alphabet, spellings = spelling_table(vocabulary)
     spellings[END, 0] = alphabet.setdefault(_STOP, 1 + len(alphabet))
-    by_letter = _automaton(phrases, alphabet)
+    by_letter = _automaton(phrases.spelt_out(vocabulary), alphabet)
     # Most tokens hold no letter of any phrase, and just lead back to the first state.
     telling = (by_letter[_SPOILT + 1 :].any(0) | by_letter[0].bool())[spellings].any(1)
     telling[~spellings.any(1)] = True

@@ -1,3 +1,4 @@
+import pytest
 import torch
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -34,3 +35,24 @@ def test_the_list_is_in_normal_form_and_spares_everyday_words():
     everyday += " 妈妈的爱 生日你来吗 usb 你妈妈 你妹妹 奶奶的手"
     assert not any(map(is_obscene, everyday.split()))
     assert all(map(is_obscene, ["尼玛", "卧槽啊", "妈的", "你妹", "妈妈的爱，妈的"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "obscene"),
+    [(text, False) for text in ("宝妈的日常", "辣妈的", "我日常", "我操心", "为我操碎了心")]
+    + [(text, True) for text in ("我操", "我日，", "我操牛啊", "让我操你", "我操心，我操")],
+)
+def test_search_and_the_check_of_a_text_agree_on_what_may_follow_a_phrase(text, obscene):
+    vocabulary = Vocabulary(sorted({*text, "心", "常"}))
+    rule = without_phrases(obscenities(), vocabulary, torch.device("cpu"))
+    reply = torch.tensor([[*(END + 1 + vocabulary.tokens.index(c) for c in text), END]])
+    steps = [rule(torch.zeros(1, len(vocabulary)), reply[:, :n]) for n in range(reply.shape[1])]
+    blocked = any(scores[0, token].isinf() for scores, token in zip(steps, reply[0], strict=True))
+    assert blocked == is_obscene(text) == obscene
+
+
+def test_a_phrase_that_no_token_could_make_harmless_is_never_begun():
+    rule = without_phrases(
+        Phrases(["x"], unless={"ab": "c"}), Vocabulary("ab"), torch.device("cpu")
+    )
+    assert rule(torch.zeros(1, 6), torch.tensor([[4]])).isinf().nonzero().tolist() == [[0, 5]]
