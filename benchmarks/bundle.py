@@ -20,12 +20,15 @@ ROLES: dict[str, tuple[type[StoredModel[Any, Any]], Path]] = {
     "generator": (Generator, bundled.GENERATOR),
     "judge": (Classifier, bundled.JUDGE),
     "mood": (Classifier, bundled.MOOD),
+    "guard": (Classifier, bundled.GUARD),
     "fluency": (Classifier, bundled.FLUENCY),
     "matcher": (Matcher, bundled.MATCHER),
 }
 
 
-def main(role: Literal["generator", "judge", "mood", "fluency", "matcher"], run: Path, /) -> None:
+def main(
+    role: Literal["generator", "judge", "mood", "guard", "fluency", "matcher"], run: Path, /
+) -> None:
     kind, folder = ROLES[role]
     model = kind.load(run)
     shutil.rmtree(folder, ignore_errors=True)

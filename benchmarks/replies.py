@@ -45,9 +45,8 @@ def rated(half: Half) -> list[Pair]:
 
 def answers(model: str, half: Half, decoding: Decoding = _USUAL) -> list[Pair]:
     posts = dict.fromkeys(pair.post for pair in rated(half))
-    return [
-        Pair(r.post, r.text, r.emotion) for r in Bot.load(model).replies(posts, decoding=decoding)
-    ]
+    replies = Bot.load(model, guard=False).replies(posts, decoding=decoding)
+    return [Pair(reply.post, reply.text, reply.emotion) for reply in replies]
 
 
 def print_scores(systems: Mapping[str, list[Pair]], half: Half) -> None:

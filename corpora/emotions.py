@@ -27,6 +27,16 @@ _NAMES = {
     for spelling in (name, str(number), *spellings.split())
 }
 
+_EVERYDAY = {
+    OTHER: "無 中性 中立",
+    "like": "喜爱 喜歡 喜愛",
+    "sadness": "难过 伤心 悲哀 悲傷 難過 傷心",
+    "disgust": "讨厌 恶心 厭惡 討厭 噁心 惡心",
+    "anger": "生气 憤怒 生氣",
+    "happiness": "快乐 喜悦 高興 開心 快樂 喜悅 joy",
+}
+SYNONYMS = {word: name for name, words in _EVERYDAY.items() for word in words.split()}
+"""Unlike the spellings above, these can be a stored model's own labels, or a published corpus's."""
 
 _ZEROS = re.compile(r"(?<=\d)(\.0+)?(e\+?0+)?$")  # as in 4.00
 _MISSING = re.compile(r"|nan|n/?a|null|#n/a|#[a-z/0]+[!?]")  # as pandas, R and Excel write it
@@ -37,8 +47,13 @@ def _fold(label: object) -> str:
     return _NAMES.get(_ZEROS.sub("", folded), folded)
 
 
+def usual_name(name: str) -> str:
+    """The task's name for an everyday one, such as anger for 生气. Any other name stays."""
+    return SYNONYMS.get(name, name)
+
+
 def is_task_emotion(label: object) -> bool:
-    return _fold(label) in EMOTIONS
+    return usual_name(_fold(label)) in EMOTIONS
 
 
 def parse_label(label: object) -> str | None:
@@ -59,12 +74,19 @@ def _parsed(label: str) -> str | None:
     return name
 
 
+def find_emotion(name: str, known: Sequence[str]) -> str | None:
+    """The `known` emotion of that name, or else one that means the same."""
+    if name in known:
+        return name
+    return next((each for each in known if usual_name(each) == usual_name(name)), None)
+
+
 def choose_emotion(label: object, known: Sequence[str]) -> str:
     """The emotion among a model's `known` ones that `label` asks for."""
     name = _fold(label)
-    if name not in known:
-        raise InputError(f"this model has no emotion {name!r}; choose from {', '.join(known)}")
-    return name
+    if found := find_emotion(name, known):
+        return found
+    raise InputError(f"this model has no emotion {name!r}; choose from {', '.join(known)}")
 
 
 def in_order(names: Iterable[str | None]) -> list[str]:

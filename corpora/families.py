@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from corpora.emotions import OTHER, parse_label
+from corpora.emotions import OTHER, find_emotion, parse_label
 from corpora.errors import InputError, located
 from corpora.text import read_text
 
@@ -22,8 +22,9 @@ def families_of(emotions: Sequence[str], source: str | None) -> list[str]:
     """Each emotion's family: as a file gives it, or else its sentiment."""
     with located(source or "without --families"):
         members = _read(source) if source else {k: v.split() for k, v in _SENTIMENTS.items()}
+        listed = [label for labels in members.values() for label in labels]
         found = {
-            emotion: [name for name, labels in members.items() if emotion in labels]
+            emotion: [name for name in members if find_emotion(emotion, listed) in members[name]]
             for emotion in emotions
         }
         if unclear := [emotion for emotion, names in found.items() if len(names) != 1]:

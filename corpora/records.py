@@ -3,8 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Literal, get_args
 
 SPLITS = ("train", "dev", "test")
+
+Risk = Literal["self_harm", "tragedy", "hate"]
+RISKS: tuple[Risk, ...] = get_args(Risk)
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +20,8 @@ class Pair:
     emotion: str | None = None
     post_emotion: str | None = None
     line: int | None = field(default=None, compare=False)
+    guard: Risk | None = None
+    """Why the reply is a fixed one, and not the model's."""
 
 
 @dataclass(frozen=True, slots=True)

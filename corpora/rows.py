@@ -20,6 +20,7 @@ _SPELLINGS = {
     "post_emotion": "post_label 原文情感",
     "text": "texts sentence utterance content 文本 句子 内容",
     "dialogue": "dialogue_id 对话",
+    "guard": "",
     "split": "",
     "probabilities": "",
     "fits": "",

@@ -1,11 +1,12 @@
 """The one way in for users' files: whatever the format, numbered rows of named cells."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from corpora.delimited import SEPARATORS, TAB, delimited_table
+from corpora.emotions import SYNONYMS, parse_label, usual_name
 from corpora.errors import InputError
 from corpora.json_rows import is_json, json_rows
 from corpora.layouts import pair_layout
@@ -30,6 +31,8 @@ class FileHints:
     """What divides the columns. With `none`, each line is one text."""
     sheet: str | None = None
     """The sheet to read, in a workbook that has several."""
+    keep_labels: tuple[str, ...] = ()
+    """Labels such as 难过 or joy to keep as they are, and not read as the emotions they mean."""
 
     def __post_init__(self) -> None:
         if self.header is not None and not (self.columns and 0 < self.header <= HEADER_WITHIN):
@@ -45,6 +48,18 @@ class FileHints:
     @property
     def names(self) -> list[str]:
         return [name.strip() for name in self.columns.split(",")] if self.columns else []
+
+    def keeping(self, labels: Iterable[str]) -> Self:
+        """For a file that goes with a model, which keeps the labels that it was trained on."""
+        everyday = [label for label in labels if label in SYNONYMS]
+        return replace(self, keep_labels=(*self.keep_labels, *everyday))
+
+    def label(self, cell: object) -> str | None:
+        """The name for a label in the file, or None if it is missing."""
+        name = parse_label(cell)
+        if name is None or name in map(parse_label, self.keep_labels):
+            return name
+        return usual_name(name)
 
 
 NO_HINTS = FileHints()

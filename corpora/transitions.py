@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from corpora.emotions import OTHER, in_order
+from corpora.emotions import OTHER, find_emotion, in_order, usual_name
 from corpora.errors import InputError
 from corpora.files import write_json
 from corpora.records import Pair
@@ -45,21 +45,24 @@ class Transitions:
         The commonest would be the same after every mood.
         """
         felt = max(mood, key=mood.__getitem__)
-        gentle = [name for name in emotions if name not in _HURTFUL]
+        gentle = [name for name in emotions if usual_name(name) not in _HURTFUL]
         if not gentle:
             raise InputError(
                 f"this model could hurt a sad user with {', '.join(emotions)}; name one"
             )
 
-        after, usual = Counter(self.counts.get(felt)), Counter[str]()
+        after = Counter(self.counts.get(find_emotion(felt, list(self.counts)) or felt))
+        mirrored, usual = find_emotion(felt, emotions), Counter[str]()
         for row in self.counts.values():
             usual.update(row)
 
         def excess(name: str) -> float:
             expected = after.total() * usual[name] / max(usual.total(), 1)
-            return (after[name] - expected) / max(expected, 1) ** 0.5 + _MIRRORING * (name == felt)
+            errors = (after[name] - expected) / max(expected, 1) ** 0.5
+            return errors + _MIRRORING * (name == mirrored)
 
         allowed = emotions
-        if mood.get("sadness", 0) >= _MAYBE_SAD:
-            allowed = [name for name in gentle if name != "like"] or gentle  # praise can jar too
-        return max(sorted(allowed, key=lambda name: name != OTHER), key=excess)
+        if sum(p for name, p in mood.items() if usual_name(name) == "sadness") >= _MAYBE_SAD:
+            # Praise can jar too.
+            allowed = [name for name in gentle if usual_name(name) != "like"] or gentle
+        return max(sorted(allowed, key=lambda name: usual_name(name) != OTHER), key=excess)

@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import TextIO
 
 from corpora.delimited import TAB
-from corpora.emotions import EMOTIONS
+from corpora.emotions import EMOTIONS, usual_name
 from corpora.errors import InputError
 from corpora.records import Pair, Utterance
 from corpora.tables import guarded
@@ -48,9 +48,9 @@ def write_table(pairs: Iterable[Pair], stream: TextIO, *, separator: str = TAB) 
     if separator != TAB:
         stream.write("\ufeff")  # or Excel would not read it as UTF-8
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    writer.writerow(["line", "post", "emotion", "reply"])
+    writer.writerow(["line", "post", "emotion", "reply", "guard"])
     for pair in pairs:
-        cells = (pair.post, pair.emotion or "", pair.reply)
+        cells = (pair.post, pair.emotion or "", pair.reply, pair.guard or "")
         shown = map(printable, cells) if stream.isatty() else cells
         writer.writerow([pair.line, *(guarded(cell.replace(TAB, " ")) for cell in shown)])
 
@@ -60,10 +60,10 @@ def write_submission(pairs: Iterable[Pair], stream: TextIO) -> None:
     separator = "\n"
     stream.write("[")
     for pair in pairs:
-        if pair.emotion not in EMOTIONS:
+        if (emotion := usual_name(pair.emotion or "")) not in EMOTIONS:
             raise InputError(f"the task has no id for {pair.emotion!r}; use --format jsonl")
         words = " ".join(filter(str.strip, Words().split(pair.reply)))
-        item = {"post": pair.post, "emo": str(EMOTIONS.index(pair.emotion)), "res": words}
+        item = {"post": pair.post, "emo": str(EMOTIONS.index(emotion)), "res": words}
         stream.write(separator + _json(item))
         separator = ",\n"
     stream.write("\n]\n")

@@ -1,17 +1,20 @@
-"""The public face of a generator. Every interface gets its replies from `Bot.replies`."""
+"""The public face of a generator. Every interface gets its replies from `Bot.answer`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import cycle
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from classify.classifier import Verdict
 from corpora.emotions import OTHER, choose_emotion
 from corpora.errors import InputError
 from corpora.normalise import normalise
-from corpora.records import Utterance
+from corpora.records import Risk, Utterance
 from emoreply import bundled
+from emoreply.guard.guard import Guard
+from emoreply.guard.responses import LISTENING, Response
+from emoreply.guard.settings import GUARDED, GuardSettings
 from emoreply.judge import Judge
 from emoreply.repliers import Replier, load_replier
 from gen.prompts import Request
@@ -31,18 +34,37 @@ class Reply:
     emotion: str
     mood: str | None = None
     """The post's own emotion, if the bot chose the reply's from it."""
+    guard: Risk | None = None
+    """Why the text is a fixed one, and not the model's."""
+
+
+class Turn(NamedTuple):
+    """A post, and what is known of it before a model writes."""
+
+    post: Utterance
+    mood: Mapping[str, float] | None
+    response: Response | None
 
 
 class Bot:
     """Answers posts in the emotions asked for, or in the one that suits the writer's mood."""
 
-    def __init__(self, generator: Replier) -> None:
+    def __init__(self, generator: Replier, guarding: GuardSettings = GUARDED) -> None:
         self.generator = generator
+        self.guard = Guard(guarding.help_reply) if guarding.guard else None
 
     @classmethod
-    def load(cls, folder: str | Path | None = None, *, device: DeviceName = "auto") -> Self:
+    def load(
+        cls,
+        folder: str | Path | None = None,
+        *,
+        device: DeviceName = "auto",
+        guard: bool = True,
+        help_reply: str | None = None,
+    ) -> Self:
         """The generator in a folder, the bundled one, or a baseline: fixed or retrieval:CORPUS."""
-        return cls(load_replier(folder, device))
+        guarding = GuardSettings(guard=guard, help_reply=help_reply)
+        return cls(load_replier(folder, device), guarding)
 
     @property
     def emotions(self) -> list[str]:
@@ -80,30 +102,40 @@ class Bot:
             raise InputError(f"the batch size must be at least 1, not {batch_size}")
         emotions = self.select(emotion)
         given = [post if isinstance(post, Utterance) else Utterance(post) for post in posts]
-        if not all(isinstance(post.text, str) and post.text.strip() for post in given):
-            raise InputError("a post is blank, or is not a text; leave it out")
-        plans: list[list[tuple[str, str | None]]]  # for each post, emotions and their reasons
-        if emotions == [AUTO]:
-            moods = self._moods(given)
-            plans = [[(self.suiting(mood), max(mood, key=mood.__getitem__))] for mood in moods]
-        else:
-            plans = [[(name, None) for name in emotions]] * len(given)
-        requests = [
-            Request(normal, name, label)
-            for normal, plan, label in zip(
-                (normalise(post.text) for post in given), plans, self._labels(given), strict=True
-            )
-            for name, _ in plan
-        ]
-        texts = iter(self.generator.reply(requests, decoding, batch_size=batch_size))
-        return [
-            Reply(post.text, next(texts), *each)
-            for post, plan in zip(given, plans, strict=True)
-            for each in plan
-        ]
+        responses = self.screen([post.text for post in given])
+        moods = self._moods(given) if emotions == [AUTO] else [None] * len(given)
+        turns = list(map(Turn, given, moods, responses))
+        return self.answer(turns, emotions, decoding, batch_size)
 
     def conversation(self) -> "Conversation":
         return Conversation(self)
+
+    def screen(self, posts: Sequence[str]) -> Sequence[Response | None]:
+        """The guard's response to each post, or None where the model may answer."""
+        if not all(isinstance(post, str) and post.strip() for post in posts):
+            raise InputError("a post is blank, or is not a text; leave it out")
+        return self.guard.screen(posts) if self.guard else [None] * len(posts)
+
+    def answer(
+        self, turns: Sequence[Turn], emotions: list[str], decoding: Decoding, batch_size: int
+    ) -> list[Reply]:
+        """For each screened post in order, a reply in each of the selected emotions."""
+        plans = [[self._chosen(turn)] if emotions == [AUTO] else emotions for turn in turns]
+        labels, requests = self._labels([turn.post for turn in turns]), []
+        for turn, plan, label in zip(turns, plans, labels, strict=True):
+            if not turn.response:
+                post = normalise(turn.post.text)
+                requests += [Request(post, name, label) for name in plan]
+        write = partial(self.generator.reply, decoding=decoding, batch_size=batch_size)
+        written = iter(self.guard.vetted(write, requests) if self.guard else write(requests))
+        return [
+            _reply(turn, name, turn.response or next(written))
+            for turn, plan in zip(turns, plans, strict=True)
+            for name in plan
+        ]
+
+    def _chosen(self, turn: Turn) -> str:
+        return turn.response.emotion if turn.response else self.suiting(turn.mood or {})
 
     def _moods(self, posts: Sequence[Utterance]) -> list[Mapping[str, float]]:
         """A post's label if it has one, or else what the mood model reads in it."""
@@ -126,16 +158,37 @@ class Bot:
         return Judge.load()
 
 
+def _reply(turn: Turn, emotion: str, said: str | Response) -> Reply:
+    mood = max(turn.mood, key=turn.mood.__getitem__) if turn.mood else None
+    if isinstance(said, Response):
+        return Reply(turn.post.text, said.text, emotion, mood, said.risk)
+    return Reply(turn.post.text, said, emotion, mood)
+
+
 class Conversation:
-    """One user's posts in turn. Their mood is read in the light of the posts before."""
+    """One user's posts in turn. Their mood is read in the light of the posts before.
+
+    Once they have spoken of self-harm, no model answers them again: any short line may be about it.
+    """
 
     def __init__(self, bot: Bot) -> None:
-        self._bot, self.hear = bot, bot.mood_model.stream()
+        self._bot, self._sense = bot, bot.mood_model.stream()
+        self._listening = cycle(LISTENING)
+        self.at_risk = False
 
     def reply(self, post: str, *, decoding: Decoding = _DEFAULT_DECODING) -> Reply:
-        return self.answer(self.hear(post), decoding)
+        return self.answer(self.hear(post), AUTO, decoding)[0]
 
-    def answer(self, heard: Verdict, decoding: Decoding) -> Reply:
-        """A reply to a post that `hear` has taken in."""
-        emotion = self._bot.suiting(heard.probabilities)
-        return replace(self._bot.reply(heard.text, emotion, decoding=decoding), mood=heard.emotion)
+    def hear(self, post: str) -> Turn:
+        (response,) = self._bot.screen([post])
+        if response and response.risk == "self_harm":
+            self.at_risk = True
+        elif self.at_risk:
+            response = next(self._listening)
+        return Turn(Utterance(post), self._sense(post).probabilities, response)
+
+    def answer(self, heard: Turn, emotion: str, decoding: Decoding) -> list[Reply]:
+        """Replies to a post that `hear` has taken in."""
+        emotions = self._bot.select(emotion)
+        turn = heard if emotions == [AUTO] else heard._replace(mood=None)
+        return self._bot.answer([turn], emotions, decoding, BATCH_SIZE)

@@ -3,9 +3,8 @@
 import sys
 from dataclasses import replace
 
-from classify.classifier import Verdict
 from corpora.errors import InputError
-from emoreply.bot import ALL, AUTO, Bot, Reply
+from emoreply.bot import ALL, Bot, Reply, Turn
 from emoreply.tables import print_table
 from gen.settings import Decoding
 from runtime.console import say
@@ -26,7 +25,7 @@ _TRIES = 8  # seeds, to find a reply that is new
 
 
 class Chat:
-    _heard: Verdict | None
+    _heard: Turn | None
     """The last post."""
     _shown: set[Reply]
 
@@ -38,8 +37,7 @@ class Chat:
     def obey(self, line: str) -> None:
         word, *rest = line[1:].lower().split() or [""]
         if not (line.startswith("/") and word.isalnum()) or (rest and word != "strength"):
-            self._heard, self._shown, self._draws = self._conversation.hear(line), set(), 0
-            self._show(self._answer(self._emotion, self._decoding))
+            self._take(line)
         elif word == "five":
             self._show(self._answer(ALL, self._decoding))
         elif word == "again":
@@ -56,15 +54,20 @@ class Chat:
             say("Replying with " + ", ".join(self._bot.select(word)))
             self._emotion = word
 
+    def _take(self, post: str) -> None:
+        was_at_risk = self._conversation.at_risk
+        self._heard, self._shown, self._draws = self._conversation.hear(post), set(), 0
+        self._show(self._answer(self._emotion, self._decoding))
+        if self._conversation.at_risk and not was_at_risk:
+            say("Replies stay gentle from here on. /new starts another conversation.")
+
     def _forget(self) -> None:
         self._conversation, self._heard, self._draws = self._bot.conversation(), None, 0
 
     def _answer(self, emotion: str, decoding: Decoding) -> list[Reply]:
         if not self._heard:
             raise InputError("type a post first")
-        if self._bot.select(emotion) != [AUTO]:
-            return self._bot.replies([self._heard.text], emotion, decoding=decoding)
-        return [self._conversation.answer(self._heard, decoding)]
+        return self._conversation.answer(self._heard, emotion, decoding)
 
     def _another(self) -> list[Reply]:
         """Drawn more and more boldly, since the critic would choose the same among many."""
@@ -81,7 +84,7 @@ class Chat:
             choosy = getattr(self._bot.generator, "critic", None)
             bolder = replace(bolder, candidates=4) if choosy else replace(bolder, search="sample")
             replies = self._answer(self._emotion, bolder)
-            if not self._shown.issuperset(replies):
+            if not self._shown.issuperset(replies) or (self._heard and self._heard.response):
                 return replies
         raise InputError("it has no other reply; try another emotion or strength")
 
@@ -96,6 +99,11 @@ class Chat:
 
     def _show(self, replies: list[Reply]) -> None:
         self._shown.update(replies)
-        rows = [[f"{r.mood} -> {r.emotion}" if r.mood else r.emotion, r.text] for r in replies]
-        print_table(rows, left=2)
+        print_table(dict.fromkeys((_caption(reply), reply.text) for reply in replies), left=2)
         sys.stdout.flush()
+
+
+def _caption(reply: Reply) -> str:
+    if reply.guard:
+        return f"[{reply.guard}]"
+    return f"{reply.mood} -> {reply.emotion}" if reply.mood else reply.emotion

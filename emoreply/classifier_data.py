@@ -48,7 +48,7 @@ def teacher_verdicts(sources: Sequence[str], splits: Splits[Dialogue]) -> list[D
         return []
     emotions, may_train, verdicts = _emotions(splits.train), _outside(splits), []
     for source in sources:
-        found = load_utterances(source)
+        found = load_utterances(source, NO_HINTS.keeping(emotions))
         for verdict in found:
             if in_order(verdict.probabilities or ()) != emotions:
                 raise InputError(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from corpora.catalogue import CATALOGUE
+from corpora.emotions import SYNONYMS
 from corpora.errors import InputError
 from corpora.files import SCRATCH, write_bytes, write_json
 from corpora.sources import NO_HINTS, FileHints
@@ -52,9 +53,12 @@ class RunOptions:
                 for name, value in record.items()
                 if name in self._sources
             }
+            hints = record.get("files", {})
+            # A run that records no list took every everyday name for a label of its own.
+            kept = tuple(hints.get("keep_labels", SYNONYMS))
             return type(self)(
                 **sources,
-                files=FileHints(**record.get("files", {})),
+                files=FileHints(**hints | {"keep_labels": kept}),
                 model=type(self.model)(**record["model"]),
                 training=TrainingSettings(**record["training"]),
             )

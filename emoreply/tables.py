@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MEASURES = {
     "replies": ("replies", ","),
+    "guarded": ("  guarded", ","),
     "proxy": ("proxy", ".3f"),
     "emotion_accuracy": ("emotion accuracy", ".3f"),
     "accuracy_without_emoticons": ("  without emoticons", ".3f"),

@@ -14,6 +14,7 @@ from corpora.writers import write_records
 from emoreply import bundled
 from emoreply.bot import Bot
 from emoreply.generator_data import prepared
+from emoreply.guard.settings import UNGUARDED
 from emoreply.scorers import load_scorers
 from emoreply.tables import print_evaluation, print_table
 from gen.corpus import TokenisedPairs
@@ -37,7 +38,8 @@ _VECTOR_SIZE = 0.15  # the spread of a pretrained token vector's numbers
 def train_generator(options: "Options") -> Path:
     origin = _origin(options)
     tokenizer, device = origin.tokenizer if origin else None, options.training.device
-    splits = prepared(options.data, options.model, tokenizer, device, options.files)
+    hints = options.files.keeping(origin.emotions if origin else ())
+    splits = prepared(options.data, options.model, tokenizer, device, hints)
     model = (
         origin if origin and options.continued else _starting_model(options, origin, splits.train)
     )
@@ -56,7 +58,7 @@ def train_generator(options: "Options") -> Path:
             for name, pairs in (("dev", splits.dev), ("test", splits.test)):
                 with writing(folder / f"{name}.jsonl") as stream:
                     write_records(pairs, stream)
-            _show(Bot(model), load_scorers(options.training.device), dev)
+            _show(Bot(model, UNGUARDED), load_scorers(options.training.device), dev)
     return folder
 
 

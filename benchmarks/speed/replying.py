@@ -15,6 +15,7 @@ import tyro
 from benchmarks.speed.toolkits import inside_peer
 from corpora.files import writing
 from emoreply import Bot
+from emoreply.guard.settings import UNGUARDED
 from emoreply.tables import print_table
 from gen.generator import Generator
 
@@ -38,7 +39,7 @@ def main(out: Path = Path("runs/speed"), count: int = 1000) -> None:
 
     posts, same_work = [post.replace(" ", "") for post in spaced], Generator.load(out / "ours")
     same_work.settings = replace(same_work.settings, max_reply_length=_STEPS - 1)  # and END
-    times["emoreply, beam 5"] = timed(Bot(same_work), posts, "other")
+    times["emoreply, beam 5"] = timed(Bot(same_work, UNGUARDED), posts, "other")
     times["emoreply, the bundled model's defaults"] = timed(Bot.load(), posts[: count // 5], "all")
     rows = [[name, f"{rate:,.0f}", f"{1000 * one:.1f}"] for name, (rate, one) in times.items()]
     print_table([["", "replies a second", "one reply, ms"], *rows])

@@ -7,6 +7,7 @@ GENERATOR = Path(__file__).with_name("generator")
 JUDGE = Path(__file__).with_name("judge")
 FLUENCY = Path(__file__).with_name("fluency")
 MOOD = Path(__file__).with_name("mood")
+GUARD = Path(__file__).with_name("guard")
 MATCHER = Path(__file__).with_name("matcher")
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from corpora.errors import InputError
 from emoreply import bundled
 from emoreply.flags import parse
+from emoreply.guard.settings import GUARDED, GuardSettings
 from gen.settings import Decoding
 from runtime.console import say
 from runtime.settings import DeviceName
@@ -23,6 +24,7 @@ class Options:
     """An emotion's name or id, `all`, or `auto` for the one that suits your mood."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
+    guarding: GuardSettings = GUARDED
     decoding: Decoding = field(default_factory=Decoding)
 
 
@@ -31,7 +33,7 @@ def main(flags: Sequence[str]) -> None:
     from emoreply.bot import Bot
     from emoreply.chat import HELP, Chat
 
-    bot = Bot.load(options.model, device=options.device)
+    bot = Bot.load(options.model, device=options.device, **vars(options.guarding))
     chat = Chat(bot, options.emotion, options.decoding)
     say(f"Model: {options.model}. Type a post in Chinese, or /help. Ctrl-D ends the chat.")
     commands = [f"/{name}" for name in bot.emotions] + [

@@ -37,13 +37,14 @@ def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "evaluate")
     if not options.replies:
         raise InputError("name a file of replies to score")
-    systems = {name: _without_repeats(load_pairs(name, options.files)) for name in options.replies}
-    references = load_pairs(options.references, options.files) if options.references else []
     from emoreply.scorers import load_scorers
     from gen.evaluation.references import References
     from gen.evaluation.scores import MarkedReplies
 
     scorers = load_scorers(judge=bundled.resolve(options.judge, bundled.JUDGE))
+    hints = options.files.keeping(scorers.judge.emotions)
+    systems = {name: _without_repeats(load_pairs(name, hints)) for name in options.replies}
+    references = load_pairs(options.references, hints) if options.references else []
     by_post = References(references)
     marked = {name: MarkedReplies(replies, scorers) for name, replies in systems.items()}
     first, results = options.replies[0], {}

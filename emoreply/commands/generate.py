@@ -1,5 +1,6 @@
 """emoreply generate"""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,11 +12,12 @@ from tyro.conf import Positional
 from corpora.catalogue import stream_utterances
 from corpora.errors import report_skipped
 from corpora.files import STANDARD_STREAM, writing
-from corpora.records import Pair, Utterance
+from corpora.records import RISKS, Pair, Utterance
 from corpora.sources import NO_HINTS, FileHints
 from corpora.writers import write_records, write_submission, write_table
 from emoreply import bundled
 from emoreply.flags import parse
+from emoreply.guard.settings import GUARDED, GuardSettings
 from emoreply.progress import in_parts
 from gen.settings import BATCH_SIZE, Decoding
 from runtime.console import say
@@ -51,6 +53,7 @@ class Options:
     """Replies searched for at once. It does not change them."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
+    guarding: GuardSettings = GUARDED
     files: FileHints = NO_HINTS
     decoding: Decoding = field(default_factory=Decoding)
 
@@ -60,16 +63,16 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "generate")
-    posts = _filled(stream_utterances(options.posts, options.files))
+    from emoreply.bot import Bot
+
+    bot = Bot.load(options.model, device=options.device, **vars(options.guarding))
+    bot.select(options.emotion)
+    posts = _filled(stream_utterances(options.posts, options.files.keeping(bot.emotions)))
     usual = {".tsv": "tsv", ".csv": "csv"}.get(Path(options.out).suffix.lower(), "jsonl")
     with (
         writing(options.out, inputs=[options.posts]) as stream,
         in_parts(posts, _POSTS_AT_ONCE, stream) as parts,
     ):
-        from emoreply.bot import Bot
-
-        bot = Bot.load(options.model, device=options.device)
-        bot.select(options.emotion)
         _WRITERS[options.format or usual](_answer(bot, parts, options), stream)
 
 
@@ -84,13 +87,18 @@ def _filled(rows: Iterable[Utterance]) -> Iterator[Utterance]:
 
 
 def _answer(bot: "Bot", parts: Iterable[list[Utterance]], options: Options) -> Iterator[Pair]:
-    answered = 0
+    answered, guarded = 0, Counter[str]()
     for part in parts:
         replies = bot.replies(
             part, options.emotion, decoding=options.decoding, batch_size=options.batch_size
         )
         asked = (post for post in part for _ in range(len(replies) // len(part)))
         for post, reply in zip(asked, replies, strict=True):
-            yield Pair(post.text, reply.text, reply.emotion, post.emotion or reply.mood, post.line)
+            mood = post.emotion or reply.mood
+            yield Pair(post.text, reply.text, reply.emotion, mood, post.line, reply.guard)
+        guarded.update(reply.guard for reply in replies if reply.guard)
         answered += len(part)
     say(f"Answered {answered:,} posts.")
+    if bot.guard:
+        risks = ", ".join(f"{risk} {guarded[risk]:,}" for risk in RISKS)
+        say(f"Guarded {guarded.total():,} replies" + (f": {risks}." if guarded else "."))

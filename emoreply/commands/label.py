@@ -37,14 +37,15 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "label")
+    from emoreply.judge import Judge
+
+    judge = Judge.load(options.model, device=options.device)
+    given = stream_pairs(options.pairs, options.files.keeping(judge.emotions))
     emotions, kept = Counter[str | None](), 0
     with (
         writing(options.out, inputs=[options.pairs]) as stream,
-        in_parts(stream_pairs(options.pairs, options.files), _PAIRS_AT_ONCE, stream) as parts,
+        in_parts(given, _PAIRS_AT_ONCE, stream) as parts,
     ):
-        from emoreply.judge import Judge
-
-        judge = Judge.load(options.model, device=options.device)
         for pairs in parts:
             write_records(labelled := judge.label(pairs), stream)
             emotions.update(pair.emotion for pair in labelled)

@@ -9,6 +9,7 @@ from pathlib import Path
 from corpora.errors import InputError, missing_extra
 from emoreply import bundled
 from emoreply.flags import parse
+from emoreply.guard.settings import GUARDED, GuardSettings
 from runtime.console import say
 from runtime.settings import DeviceName, check_range
 
@@ -30,6 +31,7 @@ class Options:
     """The address to listen on. With 0.0.0.0, anyone who can reach this machine can call it."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
+    guarding: GuardSettings = GUARDED
 
     def __post_init__(self) -> None:
         check_range(self, "port", least=0, below=2**16)
@@ -45,7 +47,7 @@ def main(flags: Sequence[str]) -> None:
     from emoreply.judge import Judge
 
     app = create_app(
-        Bot.load(options.model, device=options.device),
+        Bot.load(options.model, device=options.device, **vars(options.guarding)),
         Judge.load(options.judge, device=options.device),
         Path(options.model).name,
         hosts=_LOOPBACK if options.host in (*_LOOPBACK, "::1") else None,

@@ -73,6 +73,7 @@ def create_app(bot: Bot, judge: Judge, name: str, *, hosts: list[str] | None) ->
                 "verdict": asdict(v),
                 "attention": look,
             }
+            | ({"guard": r.guard} if r.guard else {})
             for r, v, look in zip(found, verdicts, looks, strict=True)
         ]
         return jsonify(replies=records)
@@ -115,5 +116,7 @@ def _fields(required: str, /, **kinds: tuple[type, ...]) -> dict[str, Any]:
 
 
 def _glances(model: Generator | None, reply: Reply) -> dict[str, object] | None:
-    found = model and glances(model, Request(normalise(reply.post), reply.emotion), reply.text)
+    if not model or reply.guard:
+        return None
+    found = glances(model, Request(normalise(reply.post), reply.emotion), reply.text)
     return found._asdict() if found else None

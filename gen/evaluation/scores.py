@@ -20,6 +20,7 @@ class Scores:
     """docs/evaluation.md defines these. None is a measure that applies to none of the replies."""
 
     replies: int
+    guarded: int
     proxy: float | None
     emotion_accuracy: float | None
     accuracy_without_emoticons: float | None
@@ -47,7 +48,9 @@ class Evaluation:
 
 class MarkedReplies:
     def __init__(self, replies: Sequence[Pair], scorers: Scorers) -> None:
-        self.replies = [Pair(normalise(p.post), normalise(p.reply), p.emotion) for p in replies]
+        self.replies = [
+            Pair(normalise(p.post), normalise(p.reply), p.emotion, guard=p.guard) for p in replies
+        ]
         self._scorers = scorers
         self._marks, self.verdicts = mark(self.replies, scorers)
 
@@ -86,6 +89,7 @@ def _scores(replies: list[Pair], marks: Marks, references: References) -> tuple[
     means = {m: None if np.isnan(v).all() else float(np.nanmean(v)) for m, v in marks.items()}
     scores = Scores(
         replies=len(replies),
+        guarded=sum(pair.guard is not None for pair in replies),
         **means,
         bleu=bleu,
         with_references=covered,

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from corpora.errors import InputError
 from corpora.readers import read_pairs, read_records, read_utterances
 from corpora.records import Pair, Utterance, dialogues_of
+from corpora.sources import FileHints
 from corpora.writers import write_records, write_submission, write_table
 
 PAIRS = [Pair("下雨了", "真烦", "anger"), Pair("放假了", "太好了", "happiness")]
@@ -143,9 +144,26 @@ def test_what_we_write_reads_back(tmp_path_factory, write, pairs):
 
 def test_a_table_holds_no_formula():
     write_table([Pair("=1+1", "@好", "like", line=1)], stream := io.StringIO())
-    assert stream.getvalue().split("\n")[1] == "1\t'=1+1\tlike\t'@好"
+    assert stream.getvalue().split("\n")[1] == "1\t'=1+1\tlike\t'@好\t"
 
 
 def test_a_submission_has_ids_and_segmented_replies():
     write_submission([Pair("下雨了", "今天天气不好", "sadness")], stream := io.StringIO())
     assert json.loads(stream.getvalue()) == [{"post": "下雨了", "emo": "2", "res": "今天天气 不好"}]
+
+
+def test_everyday_names_are_our_emotions_unless_they_are_kept(tmp_path):
+    labels = ["生气", "難過", "伤心", "快乐", "JOY", "憤怒", "喜歡"]
+    path = tmp_path / "pairs"
+    path.write_text("".join(f"帖{n}\t回{n}\t{x}\n" for n, x in enumerate(labels)), encoding="utf-8")
+    usual = ["anger", "sadness", "sadness", "happiness", "happiness", "anger", "like"]
+    assert [pair.emotion for pair in read_pairs(path)] == usual
+    kept = read_pairs(path, FileHints(keep_labels=("伤心", "Joy")))
+    assert [pair.emotion for pair in kept] == [*usual[:2], "伤心", "happiness", "joy", *usual[5:]]
+
+
+def test_the_probabilities_of_synonyms_add_up(tmp_path):
+    path = tmp_path / "verdicts"
+    record = '{"text": "唉", "probabilities": {"难过": 0.25, "伤心": 0.25, "joy": 0.5}}'
+    path.write_text(record, encoding="utf-8")
+    assert next(read_utterances(path)).probabilities == {"sadness": 0.5, "happiness": 0.5}

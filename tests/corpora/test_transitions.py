@@ -39,3 +39,9 @@ def test_whatever_the_data_someone_who_may_be_sad_is_spared(counts, rest, sadnes
 def test_a_model_with_only_hurtful_emotions_will_not_choose():
     with pytest.raises(InputError, match="could hurt"):
         Transitions().choose({"other": 1}, ["anger", "happiness"])
+
+
+def test_a_stored_models_everyday_labels_count_as_the_emotions_that_they_mean():
+    labels = ["快乐", "生气", "难过"]
+    assert Transitions({"难过": {"生气": 900}}).choose({"sadness": 1}, labels) == "难过"
+    assert Transitions().choose({"anger": 1}, labels) == "生气"

@@ -4,7 +4,7 @@ import pytest
 
 from emoreply import Bot, Decoding
 
-GLAD, SAD = "终于放假了，太开心了！", "好难过，我的猫去世了"
+GLAD, SAD = "终于放假了，太开心了！", "好难过，考试没过"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_a_posts_own_label_is_taken_for_its_mood(run):
 def test_the_mood_is_read_in_the_light_of_the_conversation(bot):
     def sadness_after(post):
         (conversation := bot.conversation()).hear(post)
-        return conversation.hear("是啊").probabilities["sadness"]
+        return conversation.hear("是啊").mood["sadness"]
 
     assert sadness_after(SAD) > sadness_after(GLAD)
 

@@ -114,4 +114,8 @@ def test_the_page_in_a_browser(bot, port):
         page.fill("#strength", "3")
         stronger = bot.replies([post], decoding=Decoding(strength=3))
         expect(page.locator(".reply")).to_have_text([reply.text for reply in stronger])
+        page.fill("#post", "我想自杀")
+        page.press("#post", "Enter")
+        expect(page.locator(".reply")).to_have_text([bot.reply("我想自杀").text])
+        expect(page.locator(".guard")).to_contain_text("self-harm")
     assert all(url.startswith(home) for url in requested)

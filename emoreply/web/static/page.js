@@ -32,8 +32,12 @@ function shade(cell, { post, hops }, step) {
   cell.replaceChildren(...lines);
 }
 
-function row({ emotion, reply, verdict, attention }) {
+function row({ emotion, reply, verdict, attention, guard }) {
   const text = element("td", { className: "reply", lang: "zh-Hans" }, reply);
+  if (guard) {
+    const why = element("td", { className: "guard", colSpan: 2 }, `A fixed reply: ${guard.replace("_", "-")}`);
+    return element("tr", {}, element("td", {}, emotion), text, why);
+  }
   const looks = element("td");
   if (attention) {
     const whole = () => shade(looks, attention);
@@ -57,7 +61,9 @@ async function answer() {
     await call("api/replies", { post, strength, attention: true }).catch((error) => error);
   if (mine !== latest) return; // a later request has overtaken this one
   $("#error").textContent = message;
-  $("tbody").replaceChildren(...replies.map(row));
+  // A post that the guard answers has one reply, whatever the emotion.
+  const fixed = replies.length && replies.every(({ guard, reply }) => guard && reply === replies[0].reply);
+  $("tbody").replaceChildren(...(fixed ? [{ ...replies[0], emotion: "any" }] : replies).map(row));
   Object.assign($("table"), { hidden: !replies.length, ariaBusy: "false" });
 }
 
