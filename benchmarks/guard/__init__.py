@@ -1,0 +1,1 @@
+"""The guard's classifier: its data, its recipe and its scores."""
