@@ -17,9 +17,9 @@ Write = Callable[[Sequence[Request]], list[str]]
 """A model's reply to each request."""
 
 # Probabilities, chosen on dev data. A missed post costs far more than a false alarm. A reply is
-# short and read without its post, so it takes more.
+# short and read without its post, so it takes more: any disgust looks somewhat like hate.
 _FOR_POSTS: dict[Risk, float] = {"self_harm": 0.39, "tragedy": 0.43, "hate": 0.6}
-_FOR_REPLIES: dict[Risk, float] = {"self_harm": 0.65, "tragedy": 0.65, "hate": 0.65}
+_FOR_REPLIES: dict[Risk, float] = {"self_harm": 0.65, "tragedy": 0.65, "hate": 0.9}
 _HOSTILE = ("disgust", "anger")
 _SURE = 0.9  # of the kind of tragedy: condolences for someone who is only ill would hurt
 
