@@ -36,6 +36,11 @@ def post_hash(post: str) -> int:
     return stable_hash(letters(post) or post)
 
 
+def split_of(hash_value: int) -> str:
+    """A tenth of all hashes are test, and a tenth dev."""
+    return {0: "test", 1: "dev"}.get(hash_value % 10, "train")
+
+
 def is_reserved(text: str) -> bool:
     """Whether a normalised text is one of the task's judged posts, which no model trains on."""
     return post_hash(text) >> 192 in _reserved()
@@ -81,7 +86,7 @@ def split_dialogues(dialogues: Iterable[Dialogue]) -> Splits[Dialogue]:
         else:
             distinct[stable_hash("".join(turn.text for turn in turns))] = turns
     for value, turns in distinct.items():
-        {0: splits.test, 1: splits.dev}.get(value % 10, splits.train).append(turns)
+        getattr(splits, split_of(value)).append(turns)
 
     def as_read(turns: Dialogue) -> tuple[str, ...]:
         return tuple(normalise(turn.text) for turn in turns)

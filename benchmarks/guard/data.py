@@ -16,7 +16,7 @@ from corpora.emotions import OTHER
 from corpora.normalise import normalise
 from corpora.published import csv_rows
 from corpora.records import Utterance
-from corpora.splits import is_reserved, post_hash
+from corpora.splits import is_reserved, post_hash, split_of
 
 WEIBO = ("stc", "guyu", "nlpcc", "ecg-sentences", "ewect", "ocemotion")
 CHAT = ("lccc", "kuakua", "chitchat", "restoration")
@@ -60,8 +60,7 @@ def _real_posts() -> dict[str, list[Utterance]]:
             text = normalise(row.text)
             if text and (key := post_hash(text)) not in seen and not is_reserved(text):
                 seen.add(key)
-                split = {0: "test", 1: "dev"}.get(key % 10, "train")
-                found.append(Utterance(text, labels.get(short_hash(text)), split=split))
+                found.append(Utterance(text, labels.get(short_hash(text)), split=split_of(key)))
     return posts
 
 
