@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from emoreply.cli import main
-from runtime.trainer import CHECKPOINT
+from runtime.training.trainer import CHECKPOINT
 
 
 def emoreply(*arguments: str | Path) -> None:

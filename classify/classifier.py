@@ -6,26 +6,29 @@ from pathlib import Path
 from typing import Self
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from classify.encoded import EncodedDialogues
-from classify.ket import KET
-from classify.network import DialogueNetwork, Network
-from classify.pretrained import Pieces, PretrainedEncoder, take_apart
-from classify.pretrained_vectors import narrowed, pretrained_vectors
+from classify.models.dialogue import DialogueNetwork
+from classify.models.ket import KET
+from classify.models.network import Network
+from classify.models.pretrained import PretrainedEncoder
 from classify.settings import ClassifierSettings
-from corpora.batches import sorted_batches
+from corpora.batching.batches import sorted_batches
 from corpora.emotions import in_order
-from corpora.normalise import normalise, normalise_chinese
 from corpora.records import Dialogue, Pair
-from corpora.tokenizers import Tokenizer
-from runtime.device import computing_in, device_of
+from corpora.text.normalise import normalise, normalise_chinese
+from corpora.text.tokenizers import Tokenizer
+from runtime.device import autocast, device_of
+from runtime.embeddings.initialise import initialise_embedding, reduce_dimensions
+from runtime.embeddings.pretrained import pretrained_vectors
 from runtime.folder import StoredModel
+from runtime.hub import PretrainedTokenizer, load_pretrained
 from runtime.settings import check_range
 from runtime.tokens import learn_tokens
 
 _BATCH = 128
-_VECTOR_SIZE = 0.2  # the spread of a first token vector's numbers, wherever it came from
+_EMBEDDING_STD = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,7 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
         Its token vectors come from the file or model that `vectors` names, or else from how tokens
         occur together in the dialogues and the `unlabelled` texts.
         """
-        from corpora.vectors import learn_vectors  # slow to import, and only training needs it
+        from runtime.embeddings.cooccurrence import cooccurrence_vectors  # slow to import
 
         utterances = [turn for turns in dialogues for turn in turns]
         emotions = in_order(utterance.emotion for utterance in utterances)
@@ -64,33 +67,33 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
         texts = [normalise(utterance.text) for utterance in utterances]
         tokenizer, vocabulary = learn_tokens(settings, texts)
         if vectors:
-            table = pretrained_vectors(vectors, vocabulary.spellings)
-            if table.shape[1] > settings.embedding_size:
-                table = narrowed(table, settings.embedding_size)
-            settings = replace(settings, embedding_size=table.shape[1])
+            first = pretrained_vectors(vectors, vocabulary.spellings)
+            if first.shape[1] > settings.embedding_size:
+                first = reduce_dimensions(first, settings.embedding_size)
+            settings = replace(settings, embedding_size=first.shape[1])
         model = cls(settings, emotions, tokenizer, {"text": vocabulary})
         if not vectors:
-            encoded = model.encode([text] for text in (*texts, *unlabelled)).utterances
-            table = learn_vectors(encoded, tokens=len(vocabulary), size=settings.embedding_size)
-        scale = _VECTOR_SIZE / table[table.any(axis=1)].std() if table.any() else 1
-        model.network.embedding.weight.data = torch.from_numpy(table * scale)
+            ids = model.encode([text] for text in (*texts, *unlabelled)).utterances
+            first = cooccurrence_vectors(ids, tokens=len(vocabulary), size=settings.embedding_size)
+        nn.init.zeros_(model.network.embedding.weight)
+        initialise_embedding(model.network.embedding, first, std=_EMBEDDING_STD)
         return model
 
     @classmethod
     def _around_transformer(cls, settings: ClassifierSettings, emotions: list[str]) -> Self:
-        pieces, vocabulary, table, weights = take_apart(settings.encoder)
-        longest = pieces.architecture["max_position_embeddings"] - 3  # END, and RoBERTa's offset
+        tokenizer, vocabulary, vectors, weights = load_pretrained(settings.encoder)
+        longest = tokenizer.architecture["max_position_embeddings"] - 3  # END, and RoBERTa's offset
         check_range(settings, "max_length", least=1, below=longest + 1)
-        settings = replace(settings, embedding_size=table.shape[1])
-        model = cls(settings, emotions, pieces, {"text": vocabulary})
-        model.network.embedding.weight.data = table
+        settings = replace(settings, embedding_size=vectors.shape[1])
+        model = cls(settings, emotions, tokenizer, {"text": vocabulary})
+        model.network.embedding.weight.data = vectors
         model.network.get_submodule("encoder.transformer").load_state_dict(weights)
         return model
 
     @classmethod
     def _load_tokenizer(cls, settings: ClassifierSettings, folder: Path) -> Tokenizer:
         if settings.pretrained:
-            return Pieces.load(folder)
+            return PretrainedTokenizer.load(folder)
         return super()._load_tokenizer(settings, folder)
 
     def _build(self) -> Network:
@@ -98,7 +101,7 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
         if self.settings.encoder == "ket":
             return KET(self.settings, tokens=tokens, emotions=emotions)
         encoder = None
-        if isinstance(self.tokenizer, Pieces):
+        if isinstance(self.tokenizer, PretrainedTokenizer):
             encoder = PretrainedEncoder(self.settings, self.tokenizer.architecture)
         return DialogueNetwork(self.settings, tokens=tokens, emotions=emotions, encoder=encoder)
 
@@ -118,14 +121,14 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
     def stream(self) -> Callable[[str], Verdict]:
         """A function that takes one dialogue a turn at a time, and gives each turn's verdict."""
         network, device = self.network, device_of(self.network)
-        listen = network.listener()
+        step = network.stream()
 
         @torch.no_grad()
-        def hear(text: str) -> Verdict:
+        def classify_turn(text: str) -> Verdict:
             tokens = self.encode([[text]]).utterances.padded().to(device)
-            return self._verdicts([text], network.logits(listen(tokens)).softmax(1))[0]
+            return self._verdicts([text], network.logits(step(tokens)).softmax(1))[0]
 
-        return hear
+        return classify_turn
 
     def _verdicts(self, texts: Sequence[str], probabilities: Tensor) -> list[Verdict]:
         rows = zip(texts, probabilities.argmax(1).tolist(), probabilities.tolist(), strict=True)
@@ -165,7 +168,7 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
         return self._compute(self.network, dialogues, len(self.emotions)).softmax(1)
 
     @torch.no_grad()
-    def readings(self, dialogues: EncodedDialogues) -> Tensor:
+    def features(self, dialogues: EncodedDialogues) -> Tensor:
         """[utterances, hidden size]: what the verdicts are drawn from."""
         return self._compute(self.network.read, dialogues, self.settings.hidden_size)
 
@@ -175,7 +178,7 @@ class Classifier(StoredModel[ClassifierSettings, Network]):
         device = device_of(self.network)
         results = torch.empty(len(dialogues.utterances), width)
         # Only a transformer is slow enough to be worth bfloat16's rounding.
-        with computing_in(device, "auto" if self.settings.pretrained else "float32"):
+        with autocast(device, "auto" if self.settings.pretrained else "float32"):
             for batch in sorted_batches(dialogues.widths, _BATCH):
                 rows, tokens, turns = dialogues.batch(batch, device)
                 results[rows] = function(tokens, turns).float().cpu()

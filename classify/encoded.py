@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from corpora.sequences import Indices, Sequences, spans
+from corpora.batching.sequences import Indices, Sequences, spans
 
 
 class EncodedDialogues:
@@ -21,5 +21,6 @@ class EncodedDialogues:
     def batch(self, dialogues: Indices, device: torch.device) -> tuple[Indices, Tensor, Tensor]:
         """The rows of these dialogues' utterances, their tokens, and their turn numbers."""
         sizes = self.sizes[dialogues]
-        rows, turns = spans(self._starts[dialogues], sizes), spans(0 * sizes, sizes)
+        rows = spans(self._starts[dialogues], sizes)
+        turns = spans(np.zeros_like(sizes), sizes)
         return rows, self.utterances.padded(rows).to(device), torch.from_numpy(turns).to(device)

@@ -59,7 +59,9 @@ def agreement(given: Sequence[str | None], predicted: Sequence[str]) -> Agreemen
     scored = [pair for pair in zip(given, predicted, strict=True) if pair[0]]
     gold, guesses = zip(*scored, strict=True)
     names = in_order(gold)
-    columns = precision_recall_fscore_support(gold, guesses, labels=names, zero_division=0)
+    columns = precision_recall_fscore_support(
+        gold, guesses, labels=names, average=None, zero_division=0
+    )
     classes = {
         name: ClassScore(float(precision), float(recall), float(f1), int(count))
         for name, precision, recall, f1, count in zip(names, *columns, strict=True)

@@ -35,11 +35,11 @@ class ClassifierSettings(ModelSettings):
     verbatim: bool = False
     """Read a text without Chinese with its capitals and spaces, as a pretrained encoder expects."""
     freeze_vectors: bool = False
-    """Keep the token vectors as they start."""
+    """Freeze the token embedding."""
     token_dropout: float = 0.1
     """The share of tokens that training reads as unknown."""
     adversarial: float = 0.3
-    """How far training also moves a text's vectors, in lengths of one vector; 0 turns that off."""
+    """The size of the adversarial perturbation, in lengths of a token's vector; 0 turns it off."""
     metric_learning: MetricLearning = "none"
     """Also draw each text to an anchor. `ml`: its emotion's family, in the Poincaré ball; `ml-t`:
     the predicted emotion's family; `ml-e`: in Euclidean space; `ml-f`: the emotion itself."""

@@ -14,17 +14,17 @@ from torch.nn.functional import normalize
 from classify.calibration import best_temperature
 from classify.classifier import Classifier
 from classify.metrics import Agreement, agreement
-from classify.network import Network
-from corpora.batches import shuffled_batches
+from classify.models.network import Network
+from corpora.batching.batches import shuffled_batches
+from corpora.batching.sequences import Indices
 from corpora.records import Dialogue
-from corpora.sequences import Indices
-from runtime import team
 from runtime.device import device_of
 from runtime.folder import save_weights
-from runtime.loop import Review, Task, fit
 from runtime.settings import TrainingSettings
+from runtime.training import distributed
+from runtime.training.loop import Task, Validation, fit
 
-_AGREEMENT = 0.7
+_KL_WEIGHT = 0.7
 
 
 def train_classifier(
@@ -41,7 +41,7 @@ def train_classifier(
     held_out = LabelledDialogues(model, dev)
     task = ClassifierTask(model, LabelledDialogues(model, train), held_out, settings.balance)
     fit(task, settings, folder)
-    if not team.leads():
+    if not distributed.is_main():
         return
     temperature = best_temperature(*held_out.predictions())
     for weight in model.network.head.parameters():
@@ -94,39 +94,40 @@ class ClassifierTask(Task):
         return shuffled_batches(np.arange(len(train.sizes)), train.widths, size, rng)
 
     def loss(self, network: Network, rows: Indices) -> Tensor:
-        """Weighted cross-entropy, and the same again with the vectors moved to raise it most.
+        """Weighted cross-entropy, and the same again with the vectors perturbed to raise it most.
 
-        The second pass (Miyato et al., 2017) is not in AGHMN's paper. Nor is the pull between the
-        two passes' verdicts. Without them, a few passes learn the training texts by heart.
+        That adversarial loss (Miyato et al., 2017) is not in AGHMN's paper. Nor is the symmetric KL
+        between the two predictions. Without them, a few epochs learn the training texts by heart.
         """
         device, embedding = device_of(network), network.embedding
         utterances, tokens, turns = self._train.batch(rows, device)
         weighted = (self._targets[utterances] * self._class_weights).to(device)
 
-        def read(nudge: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
+        def read(perturbation: Tensor | float = 0.0) -> tuple[Tensor, Tensor]:
             """The log probabilities, and their loss."""
-            readings = network.read(tokens, turns, nudge)
-            scores = network.logits(readings).float().log_softmax(1)
+            features = network.read(tokens, turns, perturbation)
+            scores = network.logits(features).float().log_softmax(1)
             costs = -scores
             if network.anchors:
-                costs = costs + network.anchors(readings, scores)
+                costs = costs + network.anchors(features, scores)
             return scores, (weighted * costs).sum() / weighted.sum()
 
         if not self.model.settings.adversarial:
             return read()[1]
 
-        probe = embedding.weight.new_zeros(*tokens.shape, embedding.embedding_dim).requires_grad_()
-        plain, error = read(probe)
-        (slope,) = torch.autograd.grad(error, probe, retain_graph=True)
-        reach = self.model.settings.adversarial * embedding(tokens).detach().norm(dim=2).mean()
-        moved, moved_error = read(reach * normalize(slope.flatten(1)).view_as(slope))
-        disagreement = ((plain.exp() - moved.exp()) * (plain - moved)).sum(1).mean()
-        return error + moved_error + _AGREEMENT * disagreement
+        zero = embedding.weight.new_zeros(*tokens.shape, embedding.embedding_dim).requires_grad_()
+        clean, clean_loss = read(zero)
+        (gradient,) = torch.autograd.grad(clean_loss, zero, retain_graph=True)
+        direction = normalize(gradient.flatten(1)).view_as(gradient)
+        epsilon = self.model.settings.adversarial * embedding(tokens).detach().norm(dim=2).mean()
+        perturbed, adversarial_loss = read(epsilon * direction)
+        symmetric_kl = ((clean.exp() - perturbed.exp()) * (clean - perturbed)).sum(1).mean()
+        return clean_loss + adversarial_loss + _KL_WEIGHT * symmetric_kl
 
     def weight(self, rows: Indices) -> float:
         utterances, *_ = self._train.batch(rows, torch.device("cpu"))
         return (self._targets[utterances] * self._class_weights).sum().item()
 
-    def review(self) -> Review:
+    def validate(self) -> Validation:
         figures = self._dev.score().figures
-        return Review(-figures[self.model.settings.metric], dict(figures.items()))
+        return Validation(-figures[self.model.settings.metric], dict(figures.items()))

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import chain
 
 from corpora.errors import counted
-from corpora.normalise import normalise
 from corpora.parallel import by_parts
 from corpora.records import Pair
 from corpora.splits import is_reserved
+from corpora.text.normalise import normalise
 
 
 def clean_pairs(

@@ -1,6 +1,7 @@
 """The task's six emotions, and the many ways in which people write them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from unicodedata import normalize
@@ -93,3 +94,9 @@ def in_order(names: Iterable[str | None]) -> list[str]:
     """The distinct names: the task's in order of id, then any others alphabetically."""
     present = {name for name in names if name}
     return [name for name in EMOTIONS if name in present] + sorted(present - set(EMOTIONS))
+
+
+def describe_emotions(labels: Iterable[str | None]) -> str:
+    counts = Counter(labels)
+    parts = [f"{name} {counts[name]:,}" for name in in_order(counts)]
+    return ", ".join(parts + ([f"unlabelled {counts[None]:,}"] if None in counts else []))

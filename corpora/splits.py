@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from corpora.errors import InputError
-from corpora.normalise import letters, normalise
 from corpora.records import Dialogue, Pair
+from corpora.text.normalise import letters, normalise
 
 Item = TypeVar("Item")
 

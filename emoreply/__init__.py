@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from emoreply.packages import check_not_shadowed
+
 if TYPE_CHECKING:
     from classify.classifier import Verdict
     from corpora.errors import InputError
@@ -21,6 +23,8 @@ _HOMES = {
     "Reply": "emoreply.bot",
     "Verdict": "classify.classifier",
 }
+
+check_not_shadowed()
 
 
 def __getattr__(name: str) -> object:

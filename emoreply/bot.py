@@ -9,15 +9,16 @@ from typing import NamedTuple, Self
 
 from corpora.emotions import OTHER, choose_emotion
 from corpora.errors import InputError
-from corpora.normalise import normalise
 from corpora.records import Risk, Utterance
+from corpora.text.normalise import normalise
 from emoreply import bundled
-from emoreply.guard.guard import Guard
-from emoreply.guard.responses import LISTENING, Response
-from emoreply.guard.settings import GUARDED, GuardSettings
+from emoreply.conversation.choice import suitable_emotion
+from emoreply.conversation.guard.guard import Guard
+from emoreply.conversation.guard.responses import LISTENING, Response
+from emoreply.conversation.guard.settings import GUARDED, GuardSettings
+from emoreply.generators import ReplyModel, load_generator
 from emoreply.judge import Judge
-from emoreply.repliers import Replier, load_replier
-from gen.prompts import Request
+from gen.inputs import Request
 from gen.settings import BATCH_SIZE, Decoding
 from runtime.settings import DeviceName
 
@@ -49,7 +50,7 @@ class Turn(NamedTuple):
 class Bot:
     """Answers posts in the emotions asked for, or in the one that suits the writer's mood."""
 
-    def __init__(self, generator: Replier, guarding: GuardSettings = GUARDED) -> None:
+    def __init__(self, generator: ReplyModel, guarding: GuardSettings = GUARDED) -> None:
         self.generator = generator
         self.guard = Guard(guarding.help_reply) if guarding.guard else None
 
@@ -64,7 +65,7 @@ class Bot:
     ) -> Self:
         """The generator in a folder, the bundled one, or a baseline: fixed or retrieval:CORPUS."""
         guarding = GuardSettings(guard=guard, help_reply=help_reply)
-        return cls(load_replier(folder, device), guarding)
+        return cls(load_generator(folder, device), guarding)
 
     @property
     def emotions(self) -> list[str]:
@@ -79,7 +80,7 @@ class Bot:
 
     def suiting(self, mood: Mapping[str, float]) -> str:
         """The emotion in which to answer someone whose own emotions have these probabilities."""
-        return self.generator.transitions.choose(mood, self.emotions)
+        return suitable_emotion(self.generator.transitions, mood, self.emotions)
 
     def reply(
         self, post: str, emotion: str | int = AUTO, *, decoding: Decoding = _DEFAULT_DECODING

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from corpora.errors import InputError
 from emoreply.bot import ALL, Bot, Reply, Turn
-from emoreply.tables import print_table
+from emoreply.reports.tables import print_table
 from gen.settings import Decoding
 from runtime.console import say
 
@@ -70,7 +70,7 @@ class Chat:
         return self._conversation.answer(self._heard, emotion, decoding)
 
     def _another(self) -> list[Reply]:
-        """Drawn more and more boldly, since the critic would choose the same among many."""
+        """Drawn more and more boldly, since the reranker would choose the same among many."""
         how = self._decoding
         for attempt in range(_TRIES):
             self._draws += 1
@@ -81,8 +81,8 @@ class Chat:
                 seed=how.seed + self._draws,
                 temperature=how.temperature + 0.05 * attempt,
             )
-            choosy = getattr(self._bot.generator, "critic", None)
-            bolder = replace(bolder, candidates=4) if choosy else replace(bolder, search="sample")
+            reranks = getattr(self._bot.generator, "reranker", None)
+            bolder = replace(bolder, candidates=4) if reranks else replace(bolder, search="sample")
             replies = self._answer(self._emotion, bolder)
             if not self._shown.issuperset(replies) or (self._heard and self._heard.response):
                 return replies

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from corpora.errors import InputError, log
 from runtime.console import console, say
-from runtime.memory import collect_seldom, keep_freed_memory
+from runtime.memory import collect_seldom, is_out_of_memory, keep_freed_memory
 
 COMMANDS = {
     "chat": "talk to a model",
@@ -56,8 +56,14 @@ def main(arguments: Sequence[str]) -> int:
     except BrokenPipeError:  # as after `| head`; Python would fail again flushing at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        console.quiet = False  # any process of a team may be the one that fails
+        console.quiet = False  # under torchrun, any process may be the one that fails
         say(f"emoreply: {error}")
+        return 2
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
+        console.quiet = False
+        say("emoreply: out of memory; lower --batch-size, or the model's sizes")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from classify.classifier import Classifier
 from emoreply import bundled
-from gen.evaluation.marks import Scorers
+from gen.decoding.obscenity import LIST
 from gen.evaluation.matcher import Matcher
-from gen.obscenity import LIST
+from gen.evaluation.measures import Scorers
 from runtime.folder import WEIGHTS
 from runtime.settings import DeviceName
 

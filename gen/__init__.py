@@ -1,1 +1,1 @@
-"""Babbling: the reply generator, its training and its search."""
+"""Writing replies: the generator, its networks, decoding, training and evaluation."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,8 +10,8 @@ from corpora.emotions import in_order
 from corpora.errors import InputError
 from corpora.records import Pair
 from corpora.transitions import Transitions
-from gen.obscenity import is_obscene
-from gen.prompts import Request
+from gen.decoding.obscenity import is_obscene
+from gen.inputs import Request
 from gen.settings import Decoding
 
 SENTENCES = {
@@ -51,7 +50,7 @@ class Retrieval:
         self._pairs = pairs
         self._grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True)
         self._posts = self._grams.fit_transform(pair.post for pair in pairs)
-        self._offer = cache(self._gather)
+        self._offers: dict[tuple[str | None, bool], tuple[Any, list[str]]] = {}
 
     def reply(
         self, requests: Sequence[Request], decoding: Decoding, *, batch_size: int
@@ -59,7 +58,9 @@ class Retrieval:
         _refuse_search(decoding)
         replies = [""] * len(requests)
         for emotion in {request.emotion for request in requests}:
-            posts, offered = self._offer(emotion, decoding.clean)
+            if (emotion, decoding.clean) not in self._offers:
+                self._offers[emotion, decoding.clean] = self._gather(emotion, decoding.clean)
+            posts, offered = self._offers[emotion, decoding.clean]
             asked = [row for row, request in enumerate(requests) if request.emotion == emotion]
             for start in range(0, len(asked), batch_size):
                 rows = asked[start : start + batch_size]

@@ -1,6 +1,7 @@
 """A trained generator: normalised posts and emotions in, replies out."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,58 +11,77 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from corpora.batches import sorted_batches
+from corpora.batching.batches import sorted_batches
 from corpora.emotions import OTHER, choose_emotion, in_order
 from corpora.errors import InputError
+from corpora.text.vocabulary import Vocabulary
+from corpora.text.word_roles import NO_ROLE
 from corpora.transitions import Transitions
-from corpora.vocabulary import Vocabulary
-from corpora.word_roles import NO_ROLE
-from gen import rules
-from gen.corpus import TokenisedPairs, TokenisedRequests
-from gen.critic import FOLDER, Critic
-from gen.decoders import guided
-from gen.ecm import induce_lexicon
-from gen.network import Babbling
-from gen.obscenity import obscenities, without_phrases
-from gen.prompts import EncodedRequests, Prompts, Request
-from gen.search import Rule, beam_search, sample
+from gen.decoding import rules
+from gen.decoding.guidance import guided
+from gen.decoding.obscenity import NoPhrases, obscenities
+from gen.decoding.reranker import FOLDER, Reranker
+from gen.decoding.search import Rule, beam_search, sample
+from gen.inputs import Batch, EncodedRequests, Request
+from gen.models.babbling import Babbling
+from gen.models.ecm import induce_lexicon
 from gen.settings import BATCH_SIZE, LONGEST_REPLY, Decoding, GeneratorSettings
+from gen.tokenised import TokenisedPairs, TokenisedRequests
 from runtime.device import device_of
-from runtime.folder import StoredModel, reading
+from runtime.embeddings.initialise import initialise_embedding, reduce_dimensions
+from runtime.embeddings.pretrained import pretrained_vectors
+from runtime.folder import StoredModel, check_inside, refusing_damage
 from runtime.settings import DeviceName
-from runtime.tokens import commonest
+from runtime.tokens import build_vocabulary
+
+_EMBEDDING_STD = 0.15  # of pretrained vectors
 
 
 class Generator(StoredModel[GeneratorSettings, Babbling]):
     kind = "generator"
     settings_type = GeneratorSettings
-    critic: Critic | None = None
+    reranker: Reranker | None = None
     transitions = Transitions()
 
     @classmethod
     def load(cls, folder: str | Path, *, device: DeviceName = "auto") -> Self:
         model, inner = super().load(folder, device=device), Path(folder, FOLDER)
-        with reading(Path(folder)):
+        with refusing_damage(Path(folder)):
             model.transitions = Transitions.load(Path(folder))
-        if inner.exists():
-            model.critic = Critic.load(inner, device=device)
-            if model.critic.vocabularies["reply"].tokens != model.vocabularies["reply"].tokens:
-                raise InputError(f"{inner} is another generator's critic; move it away")
+        if os.path.lexists(inner):
+            check_inside(inner, Path(folder))
+            model.reranker = Reranker.load(inner, device=device)
+            if model.reranker.vocabularies["reply"].tokens != model.vocabularies["reply"].tokens:
+                raise InputError(f"{inner} is another generator's reranker; move it away")
         return model
 
     @classmethod
-    def untrained(cls, settings: GeneratorSettings, pairs: TokenisedPairs) -> Self:
-        """A new generator with the tokens and emotions of these training pairs."""
+    def untrained(
+        cls, settings: GeneratorSettings, pairs: TokenisedPairs, *, vectors: str | None = None
+    ) -> Self:
+        """A new generator with the tokens and emotions of these training pairs.
+
+        Its token embeddings start from the file or model that `vectors` names, if any.
+        """
         sides = {"post": pairs.requests.posts.counts(), "reply": pairs.replies.counts()}
         if settings.shared_table:
             sides = {"reply": sides["post"] + sides["reply"]}
-        vocabularies = {side: commonest(settings, counts) for side, counts in sides.items()}
+        vocabularies = {side: build_vocabulary(settings, counts) for side, counts in sides.items()}
         if not "".join(vocabularies["reply"].tokens).strip():
             raise InputError(f"no word is in {settings.min_count} replies; lower --min-count")
         model = cls(settings, in_order(pairs.requests.emotions), pairs.tokenizer, vocabularies)
         if settings.lexicon:
             model.network.external_memory.lexicon = model._lexicon(pairs)
+        if vectors:
+            model._start_from(vectors)
         return model
+
+    def _start_from(self, source: str) -> None:
+        for side, vocabulary in self.vocabularies.items():
+            embedding = getattr(self.network, f"{side}_embedding")
+            vectors = pretrained_vectors(source, vocabulary.spellings)
+            vectors = reduce_dimensions(vectors, embedding.embedding_dim)
+            initialise_embedding(embedding, vectors, std=_EMBEDDING_STD)
 
     def _lexicon(self, pairs: TokenisedPairs) -> Tensor:
         vocabulary = self.vocabularies["reply"]
@@ -99,8 +119,8 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
         return EncodedRequests(
             posts.take(requests.post_of),
             requests.roles.ended(NO_ROLE).take(requests.post_of),
-            np.array([asked[label] for label in requests.emotions]),
-            np.array([known.get(label or "", 0) for label in requests.post_emotions]),
+            np.array([asked[label] for label in requests.emotions], np.int64),
+            np.array([known.get(label or "", 0) for label in requests.post_emotions], np.int64),
         )
 
     @torch.inference_mode()
@@ -110,16 +130,16 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
         """A reply to each request, in order. It does not depend on the other requests."""
         decoding.guidance(self.settings)  # refused now, even if there is no request
         encoded, replies = self.encode(requests), [""] * len(requests)
-        decoding = decoding.settled(has_critic=self.critic is not None)
+        decoding = decoding.resolved(has_reranker=self.reranker is not None)
         for rows in sorted_batches(encoded.posts.lengths, batch_size):
-            prompts = encoded.batch(rows, device_of(self.network))
-            found = self._search(prompts, [requests[row] for row in rows], decoding)
+            batch = encoded.batch(rows, device_of(self.network))
+            found = self._search(batch, [requests[row] for row in rows], decoding)
             for row, tokens in zip(rows, found.tolist(), strict=True):
                 replies[row] = self.vocabularies["reply"].decode(tokens).strip()
         return replies
 
-    def _search(self, prompts: Prompts, requests: list[Request], how: Decoding) -> Tensor:
-        decoder = guided(self.network, prompts, **how.guidance(self.settings))
+    def _search(self, batch: Batch, requests: list[Request], how: Decoding) -> Tensor:
+        decoder = guided(self.network, batch, **how.guidance(self.settings))
         limits = [*self._bans, rules.fewer_repeats(how.repeat_penalty)]
         if how.clean:
             limits.append(self._no_obscenity)
@@ -131,21 +151,21 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
         times = how.candidates if how.search == "auto" else 1
         draws = _draws(requests, how.seed, times, length + 1).to(device_of(self.network))
         found = sample(decoder, limits, draws, temperature=how.temperature, top_k=how.top_k)
-        return self.critic.choose(prompts, found) if self.critic and times > 1 else found.tokens
+        return self.reranker.choose(batch, found) if self.reranker and times > 1 else found.tokens
 
     @cached_property
     def _bans(self) -> list[Rule]:
         vocabulary, device = self.vocabularies["reply"], device_of(self.network)
         return [
             rules.no_special_tokens,
-            rules.no_empty_reply(vocabulary, device),
-            rules.no_loops(vocabulary, device),
+            rules.NoEmptyReply(vocabulary, device),
+            rules.NoLoops(vocabulary, device),
         ]
 
     @cached_property
     def _no_obscenity(self) -> Rule:
         vocabulary, device = self.vocabularies["reply"], device_of(self.network)
-        return without_phrases(obscenities(), vocabulary, device)
+        return NoPhrases(obscenities(), vocabulary, device)
 
 
 def _draws(requests: Sequence[Request], seed: int, times: int, count: int) -> Tensor:

@@ -23,9 +23,9 @@ class GeneratorSettings(ModelSettings):
     layers: int = 2
     """GRU layers in the encoder, and in the decoder."""
     two_way: bool = False
-    """Read the post in both directions, with half the width for each."""
+    """A bidirectional encoder, with half the width for each direction."""
     shared_table: bool = False
-    """One vocabulary and one table of vectors for the post, the reply and the output."""
+    """Tied embeddings: one vocabulary and one matrix for the post, the reply and the output."""
     copy: bool = False
     """Let the reply copy tokens from the post. It needs --shared-table."""
     word_roles: bool = False
@@ -47,7 +47,7 @@ class GeneratorSettings(ModelSettings):
     samples: int = 512
     """Negative words for sampled softmax; 0 trains with the full softmax."""
     blanking: float = 0.0
-    """The share of training pairs whose emotion is hidden, and whose post is. Guidance needs it."""
+    """Condition dropout: how often training hides the emotion, and the post. Guidance needs it."""
     internal_memory: bool = False
     """ECM's store of emotion, which a reply uses up."""
     lexicon: int = 0
@@ -110,7 +110,7 @@ DEFAULT_TRAINING = TrainingSettings()
 
 GUIDANCE = {"strength": 1.3, "focus": 1.2}
 
-_IDLE = {
+_UNUSED = {
     "auto": ("beam", "length_penalty"),
     "beam": ("candidates", "temperature", "top_k"),
     "sample": ("candidates", "beam", "length_penalty"),
@@ -120,14 +120,14 @@ _IDLE = {
 @dataclass(frozen=True, kw_only=True)
 class Decoding:
     strength: float | None = None
-    """How much the emotion counts: 1 is as the model learned it, and more exaggerates it."""
+    """The emotion's guidance scale: 1 is as the model learned it, and more exaggerates it."""
     focus: float | None = None
-    """How much the post counts, on the same scale. More makes replies less generic."""
+    """The post's guidance scale. More makes replies less generic."""
     search: Literal["auto", "beam", "sample"] = "auto"
     """`beam` looks for the likeliest reply, and `sample` draws one. `auto` draws several for the
-    model's critic to choose from, or is `beam` if it has none."""
+    model's reranker to choose from, or is `beam` if it has none."""
     candidates: int = 24
-    """How many replies the critic chooses from."""
+    """How many replies the reranker chooses from."""
     beam: int = 5
     """Beam search: how many partial replies it keeps."""
     length_penalty: float = 1.0
@@ -149,26 +149,27 @@ class Decoding:
             self, "strength", "focus", "length_penalty", "repeat_penalty", least=0, below=20
         )
         check_range(self, "temperature", least=0.01)
-        if self.search not in _IDLE:
-            raise InputError(f"--search must be one of {', '.join(_IDLE)}, not {self.search!r}")
+        if self.search not in _UNUSED:
+            raise InputError(f"--search must be one of {', '.join(_UNUSED)}, not {self.search!r}")
         if self.search != "auto":
-            self._refuse_idle()
+            self._refuse_unused()
 
-    def settled(self, *, has_critic: bool) -> Self:
-        """With `auto` left only if there is a critic to choose."""
-        settled = self if has_critic or self.search != "auto" else replace(self, search="beam")
-        settled._refuse_idle()
-        return settled
+    def resolved(self, *, has_reranker: bool) -> Self:
+        """With `auto` left only if there is a reranker to choose."""
+        if self.search == "auto" and not has_reranker:
+            return replace(self, search="beam")
+        self._refuse_unused()
+        return self
 
-    def _refuse_idle(self) -> None:
+    def _refuse_unused(self) -> None:
         for field in fields(self):
-            if field.name in _IDLE[self.search] and getattr(self, field.name) != field.default:
+            if field.name in _UNUSED[self.search] and getattr(self, field.name) != field.default:
                 raise InputError(
                     f"{flag(field.name)} does nothing with --search {self.search}; name another"
                 )
 
     def guidance(self, model: GeneratorSettings) -> dict[str, float]:
-        """The strength and focus to use. A model that was trained without blanking has only 1."""
+        """The strength and focus to use. Without condition dropout, a model has only 1."""
         asked = {name: value for name in GUIDANCE if (value := getattr(self, name)) is not None}
         for name, value in asked.items():
             if value != 1 and not model.blanking:

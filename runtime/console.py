@@ -1,10 +1,10 @@
-"""Progress goes to standard error, as plain text. Under torchrun, only the leader's does."""
+"""Progress goes to standard error, as plain text. Under torchrun, only the main process's does."""
 
 import os
 
 from rich.console import Console
 
-from corpora.writers import printable
+from corpora.formats.writers import printable
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 console.quiet = "TORCHELASTIC_RUN_ID" in os.environ and os.environ.get("RANK") != "0"

@@ -1,4 +1,7 @@
-"""A model on disk: one folder of JSON, safetensors and its tokenizer. Loading runs no pickle."""
+"""A model on disk: one folder of JSON, safetensors and its tokenizer. Loading runs no pickle.
+
+A stranger's folder can neither read outside itself nor use up the memory.
+"""
 
 import json
 from abc import ABC, abstractmethod
@@ -9,16 +12,16 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
 from torch import Tensor, nn
+from torch.nn.modules.module import register_module_parameter_registration_hook
 
 from corpora.errors import InputError
 from corpora.files import write_bytes, write_json
-from corpora.tokenizers import Tokenizer, load_tokenizer
-from corpora.vocabulary import Vocabulary
+from corpora.text.tokenizers import Tokenizer, load_tokenizer
+from corpora.text.vocabulary import Vocabulary
 from runtime.device import pick_device
-from runtime.safeguards import check_self_contained, no_larger_than_stored
 from runtime.settings import DeviceName, ModelSettings
+from runtime.weights import read_tensors, write_tensors
 
 FORMAT = 1
 DESCRIPTION = "model.json"
@@ -59,8 +62,9 @@ class StoredModel(ABC, Generic[Settings, Network]):
     @classmethod
     def load(cls, folder: str | Path, *, device: DeviceName = "auto") -> Self:
         model = cls.load_untrained(Path(folder))
-        with reading(Path(folder)):
-            model.network.load_state_dict(load_file(Path(folder) / WEIGHTS))
+        with refusing_damage(Path(folder)):
+            weights, _ = read_tensors(Path(folder) / WEIGHTS)
+            model.network.load_state_dict(weights)
         model.network.to(pick_device(device))
         return model
 
@@ -68,7 +72,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
     def load_untrained(cls, folder: Path) -> Self:
         """All but the weights."""
         settings = cls.stored_settings(folder)
-        with reading(folder), no_larger_than_stored(folder):
+        with refusing_damage(folder), _no_larger_than_stored(folder):
             vocabularies = json.loads((folder / VOCABULARIES).read_bytes())
             return cls(
                 settings,
@@ -83,14 +87,16 @@ class StoredModel(ABC, Generic[Settings, Network]):
 
     @classmethod
     def stored_settings(cls, folder: Path) -> Settings:
-        with reading(folder):
+        with refusing_damage(folder):
             return cls.settings_type(**cls._description(folder)["settings"])
 
     @classmethod
     def _description(cls, folder: Path) -> dict[str, Any]:
         if not (folder / DESCRIPTION).is_file():
             raise InputError(f"{folder} has no {DESCRIPTION}; name the --out folder of a run")
-        check_self_contained(folder)
+        for path in folder.iterdir():
+            if path.suffix in (".json", ".model", ".safetensors"):
+                check_inside(path, folder)
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description["format"] != FORMAT:
             raise InputError(
@@ -117,7 +123,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
 
 
 def save_weights(weights: Mapping[str, Tensor], folder: Path) -> None:
-    write_bytes(folder / WEIGHTS, save(dict(weights)))
+    write_tensors(folder / WEIGHTS, weights)
 
 
 def _names(stored: object) -> list[str]:
@@ -127,7 +133,7 @@ def _names(stored: object) -> list[str]:
 
 
 @contextmanager
-def reading(folder: Path) -> Iterator[None]:
+def refusing_damage(folder: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
@@ -135,3 +141,28 @@ def reading(folder: Path) -> Iterator[None]:
         raise InputError(
             f"{folder} is not a whole model ({cause}); copy it again, or finish its training"
         ) from None
+
+
+def check_inside(path: Path, folder: Path) -> None:
+    """Refuse a link to elsewhere, a pipe or a device."""
+    plain = path.is_file() or path.is_dir()
+    if not (plain and path.resolve().is_relative_to(folder.resolve())):
+        raise InputError(f"{path} is a link out of its folder, or no file; copy the file there")
+
+
+@contextmanager
+def _no_larger_than_stored(folder: Path) -> Iterator[None]:
+    """Refuse to build more weights than the folder's files have bytes.
+
+    Torch registers a weight before it fills it, and until then the memory is only promised.
+    """
+    room = sum(path.stat().st_size for path in folder.glob("*.safetensors"))
+
+    def count(_: object, name: str, weight: Tensor | None) -> None:
+        nonlocal room
+        room -= 0 if weight is None else max(weight.numel(), 1)
+        if room < 0:
+            raise ValueError("its settings ask for more weights than it holds")
+
+    with register_module_parameter_registration_hook(count):
+        yield

@@ -20,3 +20,9 @@ def keep_freed_memory() -> None:
 def collect_seldom() -> None:
     """Importing torch and reading a corpus make millions of objects, and next to no cycles."""
     gc.set_threshold(200_000)
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """Torch raises a plain RuntimeError on a CPU, and a subclass of it on a GPU."""
+    of_torch = "DefaultCPUAllocator" in str(error) or "CUDA out of memory" in str(error)
+    return of_torch or isinstance(error, MemoryError)

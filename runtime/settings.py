@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from corpora.errors import InputError
-from corpora.tokenizers import TokenizerName
+from corpora.text.tokenizers import TokenizerName
 
 DeviceName = Literal["auto", "cpu", "cuda"]
 Precision = Literal["auto", "float32", "bfloat16"]
@@ -34,7 +34,7 @@ class ModelSettings:
     max_vocab: int = 40_000
     """The most tokens that a vocabulary keeps."""
     embedding_size: int = 100
-    """The width of a token's vector."""
+    """The width of the token embedding."""
     hidden_size: int = 200
     """The width of a GRU."""
     dropout: float = 0.2
@@ -50,17 +50,17 @@ class ModelSettings:
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
     max_steps: int | None = None
-    """Stop at this step. By default: 20 passes over the data, or 2,000 steps if that is more."""
+    """Stop at this step. By default: 20 epochs, or 2,000 steps if that is more."""
     patience: int = 3
     """Stop after this many dev scores in a row that are no better than the best."""
     eval_every: int | None = None
-    """Steps between dev scores and checkpoints. By default: a pass, within 100 to 2,000 steps."""
+    """Steps between dev scores and checkpoints. By default: an epoch, within 100 to 2,000 steps."""
     batch_size: int = 64
     """Pairs or texts in a step. Dialogues stay whole, so for them it is a mean."""
     learning_rate: float = 1e-3
-    """Adam's step size."""
+    """Adam's learning rate."""
     clip: float = 5.0
-    """The greatest norm of the gradient."""
+    """Clip the gradient to this norm."""
     average_over: int = 1000
     """The saved weights are a moving average over about this many steps; 1 turns that off."""
     balance: float = 0.5

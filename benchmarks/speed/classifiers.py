@@ -3,7 +3,6 @@
 python -m benchmarks.speed.classifiers
 """
 
-import time
 from dataclasses import replace
 from functools import partial
 
@@ -11,27 +10,28 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from benchmarks.speed.timing import seconds
 from classify.classifier import Classifier
-from classify.memory import Memory
-from classify.network import DialogueNetwork
+from classify.models.aghmn import Memory
+from classify.models.dialogue import DialogueNetwork
 from classify.settings import ARCHITECTURES, ClassifierSettings
 from classify.training import ClassifierTask, LabelledDialogues
-from corpora.catalogue import load_utterances
+from corpora.catalogue.loading import load_utterances
 from corpora.records import Dialogue, dialogues_of
-from emoreply.tables import print_table
+from emoreply.reports.tables import print_table
 from runtime.settings import TrainingSettings
-from runtime.trainer import Trainer
+from runtime.training.trainer import Trainer
 
 
 class WindowByWindow(Memory):
     """The same memory, in a loop over a dialogue's turns."""
 
     def forward(self, utterances: Tensor, turns: Tensor) -> Tensor:
-        past, readings = utterances[:0], []
+        past, features = utterances[:0], []
         for utterance in utterances.split(1):
-            reading, past = self.step(utterance, past)
-            readings.append(reading)
-        return torch.cat(readings)
+            feature, past = self.step(utterance, past)
+            features.append(feature)
+        return torch.cat(features)
 
 
 def rate(
@@ -43,14 +43,12 @@ def rate(
             settings.context, settings.hidden_size, settings.window
         )
     data = LabelledDialogues(model, dialogues)
-    task, training = (
-        ClassifierTask(model, data, data, 0),
-        TrainingSettings(batch_size=batch, precision="float32"),
-    )
-    trainer, start = Trainer(model.network, training, corpus=""), time.perf_counter()
-    for rows in task.batches(training, np.random.default_rng(0)):
-        trainer.step(partial(task.loss, rows=rows))
-    return f"{sum(map(len, dialogues)) / (time.perf_counter() - start):,.0f}"
+    task = ClassifierTask(model, data, data, 0)
+    training = TrainingSettings(batch_size=batch, precision="float32")
+    trainer = Trainer(model.network, training, corpus="")
+    batches = task.batches(training, np.random.default_rng(0))
+    spent = sum(seconds(partial(trainer.step, partial(task.loss, rows=rows))) for rows in batches)
+    return f"{sum(map(len, dialogues)) / spent:,.0f}"
 
 
 def main() -> None:

@@ -3,7 +3,6 @@
 python -m benchmarks.speed.commands
 """
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,13 +12,13 @@ from tempfile import TemporaryDirectory
 
 import tyro
 
-from benchmarks.speed.processes import cost
-from corpora.catalogue import load_pairs
+from benchmarks.speed.timing import cost, seconds
+from corpora.catalogue.loading import load_pairs
 from corpora.emotions import EMOTIONS
 from corpora.files import writing
-from corpora.writers import write_records
+from corpora.formats.writers import write_records
 from emoreply import Bot, Judge
-from emoreply.tables import print_table
+from emoreply.reports.tables import print_table
 
 _FAST = "--emotion like --search sample --strength 1 --focus 1"
 
@@ -47,8 +46,8 @@ def commands(sizes: tuple[int, ...]) -> None:
                 with writing(path := Path(scratch, "input")) as stream:
                     write_records(records[:size], stream)
                 name, _, flags = command.partition(" ")
-                seconds, megabytes = cost(f"-m emoreply {name} {path} {flags}")
-                rows[-1].append(f"{seconds:.1f} s, {megabytes:,.0f} MB")
+                spent, megabytes = cost(f"-m emoreply {name} {path} {flags}")
+                rows[-1].append(f"{spent:.1f} s, {megabytes:,.0f} MB")
     print_table([["lines", *(f"{size:,}" for size in sizes)], *rows])
 
 
@@ -61,14 +60,9 @@ def calls() -> None:
         "a turn of a streaming AGHMN": bot.mood_model.stream(),
     }
 
-    def milliseconds(function: Callable[[str], object], post: str) -> float:
-        start = time.perf_counter()
-        function(post)
-        return 1000 * (time.perf_counter() - start)
-
     print_table(
-        [name, f"{median(milliseconds(function, post) for post in posts):.1f} ms"]
-        for name, function in functions.items()
+        [name, f"{1000 * median(seconds(partial(call, p)) for p in posts):.1f} ms"]
+        for name, call in functions.items()
     )
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import tyro
 
 from benchmarks.speed.toolkits import SIZES, WARM_UP, Recipe, train, write_corpus
-from corpora.catalogue import load_pairs
-from corpora.normalise import normalise
-from corpora.tokenizers import Words
+from corpora.catalogue.loading import load_pairs
+from corpora.text.normalise import normalise
+from corpora.text.tokenizers import Words
 
 PEER = Recipe("OpenNMT-py", 256, "bfloat16", rate=3e-3)
 OURS = Recipe("emoreply", 256, "bfloat16", attend_after=True, rate=3e-3)

@@ -33,10 +33,10 @@ def time_replies() -> None:
 
 if __name__ == "__main__":
     precision, task = sys.argv.pop(1), sys.argv.pop(1)
-    lowered = partial(torch.autocast, "cpu", enabled=precision == "bfloat16")
+    autocast = partial(torch.autocast, "cpu", enabled=precision == "bfloat16")
     if task == "train":  # around the whole run, autocast would go on using the first weights
-        torch.cuda.amp.autocast = lambda enabled: lowered()  # type: ignore[assignment, misc]
+        torch.cuda.amp.autocast = lambda enabled: autocast()  # type: ignore[assignment, misc]
         train.main()
     else:
-        with lowered():
+        with autocast():
             time_replies()

@@ -4,28 +4,28 @@ python -m benchmarks.speed.convergence      # trains the two models
 python -m benchmarks.speed.replying
 """
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import tyro
 
+from benchmarks.speed.timing import seconds
 from benchmarks.speed.toolkits import inside_peer
 from corpora.files import writing
 from emoreply import Bot
-from emoreply.guard.settings import UNGUARDED
-from emoreply.tables import print_table
+from emoreply.conversation.guard.settings import UNGUARDED
+from emoreply.reports.tables import print_table
 from gen.generator import Generator
 
 _STEPS = 8
 
 
 def main(out: Path = Path("runs/speed"), count: int = 1000) -> None:
-    spaced = list(dict.fromkeys((out / "dev.post").read_text(encoding="utf-8").splitlines()))[
-        :count
-    ]
+    lines = (out / "dev.post").read_text(encoding="utf-8").splitlines()
+    spaced = list(dict.fromkeys(lines))[:count]
     with writing(out / "posts") as stream:
         stream.writelines(f"{post}\n" for post in spaced)
     (model,) = (out / "peer").glob("model_step_*.pt")
@@ -46,13 +46,9 @@ def main(out: Path = Path("runs/speed"), count: int = 1000) -> None:
 
 
 def timed(bot: Bot, posts: Sequence[str], emotion: str) -> tuple[float, float]:
-    def seconds(some: Sequence[str], asked: str) -> float:
-        start = time.perf_counter()
-        bot.replies(some, asked)
-        return time.perf_counter() - start
-
-    one = median(seconds([post], bot.select(emotion)[0]) for post in posts[:50])
-    return len(posts) * len(bot.select(emotion)) / seconds(posts, emotion), one
+    emotions = bot.select(emotion)
+    one = median(seconds(partial(bot.reply, post, emotions[0])) for post in posts[:50])
+    return len(posts) * len(emotions) / seconds(partial(bot.replies, posts, emotion)), one
 
 
 if __name__ == "__main__":

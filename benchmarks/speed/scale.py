@@ -5,18 +5,17 @@ python -m benchmarks.speed.scale
 
 import json
 import os
-import time
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 import tyro
 
-from benchmarks.speed.processes import cost
-from corpora.catalogue import load_pairs
-from corpora.normalise import normalise
-from corpora.tokenizers import Words
-from emoreply.tables import print_table
+from benchmarks.speed.timing import cost, seconds
+from corpora.catalogue.loading import load_pairs
+from corpora.text.normalise import normalise
+from corpora.text.tokenizers import Words
+from emoreply.reports.tables import print_table
 
 OFFICIAL = 1_119_207
 
@@ -39,11 +38,8 @@ def recombined(count: int) -> list[tuple[list[str], list[str]]]:
 def main(sizes: tuple[int, ...] = (230_000, OFFICIAL, 2_300_000), preset: str = "babbling") -> None:
     """The first and last sizes are `weibo`'s, and ten times that."""
     pairs = recombined(max(sizes))
-    start = time.perf_counter()
-    for pair in pairs[:_SAMPLE]:
-        for words in pair:
-            Words().split("".join(words))
-    pace = (time.perf_counter() - start) / _SAMPLE
+    texts = ["".join(words) for pair in pairs[:_SAMPLE] for words in pair]
+    pace = seconds(lambda: list(map(Words().split, texts))) / _SAMPLE
 
     rows = [["pairs", "jieba alone", "first run", "ratio", "memory", "second run"]]
     with TemporaryDirectory() as scratch:

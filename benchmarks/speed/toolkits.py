@@ -15,13 +15,13 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from corpora.cleaning import clean_pairs
 from corpora.files import writing
+from corpora.formats.writers import write_records
 from corpora.records import Pair
 from corpora.splits import split_pairs
-from corpora.tokenizers import Words
-from corpora.writers import write_records
+from corpora.text.tokenizers import Words
 from gen.generator import Generator
 from gen.settings import PRESETS
-from runtime.monitor import TENSORBOARD
+from runtime.training.monitor import TENSORBOARD
 
 PEER = Path(".venv-peer/bin")
 SIZES = PRESETS["babbling"]

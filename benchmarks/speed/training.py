@@ -11,8 +11,8 @@ import torch
 import tyro
 
 from benchmarks.speed.toolkits import WARM_UP, Recipe, train, write_corpus
-from corpora.catalogue import load_pairs
-from emoreply.tables import print_table
+from corpora.catalogue.loading import load_pairs
+from emoreply.reports.tables import print_table
 from runtime.device import pick_precision
 
 _PAIRS = {"OpenNMT-py": 6000, "emoreply": 25_000}  # that are timed

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from corpora.errors import InputError
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.guard.settings import GUARDED, GuardSettings
+from emoreply.commands.flags import parse
+from emoreply.conversation.guard.settings import GUARDED, GuardSettings
 from gen.settings import Decoding
 from runtime.console import say
 from runtime.settings import DeviceName
@@ -36,9 +36,8 @@ def main(flags: Sequence[str]) -> None:
     bot = Bot.load(options.model, device=options.device, **vars(options.guarding))
     chat = Chat(bot, options.emotion, options.decoding)
     say(f"Model: {options.model}. Type a post in Chinese, or /help. Ctrl-D ends the chat.")
-    commands = [f"/{name}" for name in bot.emotions] + [
-        c.split()[0] for c in HELP if c[1].islower()
-    ]
+    commands = [f"/{name}" for name in bot.emotions]
+    commands += [usage.split()[0] for usage in HELP if usage != "/EMOTION"]
     at_a_terminal = sys.stdin.isatty() and sys.stderr.isatty()
     try:
         for line in map(str.strip, _typed(commands) if at_a_terminal else _piped()):

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from tyro.conf import Positional
 
-from corpora.catalogue import stream_utterances
+from corpora.catalogue.loading import stream_utterances
 from corpora.files import STANDARD_STREAM, writing
+from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.writers import write_json_lines
 from corpora.records import Dialogue, dialogues_of
-from corpora.sources import NO_HINTS, FileHints
-from corpora.writers import write_json_lines
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.progress import in_parts
+from emoreply.commands.flags import parse
+from emoreply.commands.progress import in_parts
 from runtime.settings import DeviceName
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Options:
     model: str = bundled.NAME
     """A classifier's folder."""
     concepts: bool = False
-    """Also list the concepts that each verdict leaned on. The model must be a KET."""
+    """Also list the concepts that did most for each verdict (attributions). It needs a KET."""
     device: DeviceName = "auto"
     """`auto` is CUDA when present."""
     files: FileHints = NO_HINTS
@@ -57,12 +57,12 @@ def main(flags: Sequence[str]) -> None:
 def _records(
     judge: "Judge", dialogues: list[Dialogue], *, concepts: bool
 ) -> Iterator[dict[str, object]]:
-    from classify.leanings import leanings
+    from classify.analysis.attributions import attributions
 
     texts = [[turn.text for turn in turns] for turns in dialogues]
     verdicts = judge.classify_dialogues(texts)
-    leaned = leanings(judge, texts) if concepts else [None] * len(verdicts)
-    for row, verdict, edges in zip(chain(*dialogues), verdicts, leaned, strict=True):
+    attributed = attributions(judge, texts) if concepts else [None] * len(verdicts)
+    for row, verdict, edges in zip(chain(*dialogues), verdicts, attributed, strict=True):
         yield {
             "text": verdict.text,
             "emotion": verdict.emotion,

@@ -6,18 +6,20 @@ from statistics import median
 
 from tyro.conf import Positional
 
-from corpora.catalogue import CATALOGUE, load_records
+from corpora.catalogue.downloads import data_folder
+from corpora.catalogue.entries import CATALOGUE
+from corpora.catalogue.loading import load_records
 from corpora.cleaning import clean_pairs, describe_skipped
-from corpora.downloads import data_folder
+from corpora.emotions import describe_emotions
 from corpora.errors import InputError
 from corpora.files import writing
-from corpora.normalise import normalise
+from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.writers import printable, write_records
 from corpora.records import Pair, Utterance, dialogues_of
-from corpora.sources import NO_HINTS, FileHints
 from corpora.splits import FEWEST_POSTS, Splits, post_hash, split_dialogues, split_pairs
-from corpora.writers import printable, write_records
-from emoreply.flags import parse
-from emoreply.tables import describe_emotions, print_table
+from corpora.text.normalise import normalise
+from emoreply.commands.flags import parse
+from emoreply.reports.tables import print_table
 from gen.settings import PRESETS
 from runtime.console import say
 

@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass
 
 from tyro.conf import Positional
 
-from corpora.catalogue import load_pairs
+from corpora.catalogue.loading import load_pairs
 from corpora.errors import InputError, report_skipped
+from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.writers import printable, write_json_lines
 from corpora.records import Pair
-from corpora.sources import NO_HINTS, FileHints
-from corpora.writers import printable, write_json_lines
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.tables import print_comparison, print_evaluation
+from emoreply.commands.flags import parse
+from emoreply.reports.tables import print_comparison, print_evaluation
 
 
 @dataclass(frozen=True)
@@ -39,29 +39,31 @@ def main(flags: Sequence[str]) -> None:
         raise InputError("name a file of replies to score")
     from emoreply.scorers import load_scorers
     from gen.evaluation.references import References
-    from gen.evaluation.scores import MarkedReplies
+    from gen.evaluation.scores import ScoredReplies
 
     scorers = load_scorers(judge=bundled.resolve(options.judge, bundled.JUDGE))
     hints = options.files.keeping(scorers.judge.emotions)
     systems = {name: _without_repeats(load_pairs(name, hints)) for name in options.replies}
     references = load_pairs(options.references, hints) if options.references else []
     by_post = References(references)
-    marked = {name: MarkedReplies(replies, scorers) for name, replies in systems.items()}
+    scored = {name: ScoredReplies(replies, scorers) for name, replies in systems.items()}
     first, results = options.replies[0], {}
-    for name, replies in marked.items():
+    for name, replies in scored.items():
         evaluation = replies.evaluate(by_post)
         if options.references and not evaluation.overall.with_references:
             raise InputError(
                 f"{name} shares no post and emotion with {options.references}; "
                 "name other --references, or none"
             )
-        gains = replies.gains_over(marked[first]) if name != first else {}
+        gains = replies.gains_over(scored[first]) if name != first else {}
         results[name] = replies, evaluation, gains
         if options.json:
             record = {"file": name, **asdict(evaluation), "gains_over_first": gains or None}
             write_json_lines([record], sys.stdout)
         else:
-            print("\n" * (name != first) + printable(name))
+            if name != first:
+                print()
+            print(printable(name))
             print_evaluation(evaluation, gains, first)
     if len(results) > 1 and not options.json:
         print()
@@ -75,8 +77,12 @@ def main(flags: Sequence[str]) -> None:
 def _without_repeats(replies: list[Pair]) -> list[Pair]:
     """Answering a file of pairs repeats a post's replies once for each of its references."""
     distinct: dict[tuple[str, str, str | None], Pair] = {}
-    repeats = [
-        p.line for p in replies if distinct.setdefault((p.post, p.reply, p.emotion), p) is not p
-    ]
+    repeats = []
+    for pair in replies:
+        key = pair.post, pair.reply, pair.emotion
+        if key in distinct:
+            repeats.append(pair.line)
+        else:
+            distinct[key] = pair
     report_skipped("repeating a post, emotion and reply", repeats)
     return list(distinct.values())

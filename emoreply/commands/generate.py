@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Literal, TextIO
 
 from tyro.conf import Positional
 
-from corpora.catalogue import stream_utterances
+from corpora.catalogue.loading import stream_utterances
 from corpora.errors import report_skipped
 from corpora.files import STANDARD_STREAM, writing
+from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.writers import write_records, write_submission, write_table
 from corpora.records import RISKS, Pair, Utterance
-from corpora.sources import NO_HINTS, FileHints
-from corpora.writers import write_records, write_submission, write_table
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.guard.settings import GUARDED, GuardSettings
-from emoreply.progress import in_parts
+from emoreply.commands.flags import parse
+from emoreply.commands.progress import in_parts
+from emoreply.conversation.guard.settings import GUARDED, GuardSettings
 from gen.settings import BATCH_SIZE, Decoding
 from runtime.console import say
 from runtime.settings import DeviceName, check_range

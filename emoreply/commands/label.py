@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from tyro.conf import Positional
 
-from corpora.catalogue import stream_pairs
+from corpora.catalogue.loading import stream_pairs
+from corpora.emotions import describe_emotions
 from corpora.files import STANDARD_STREAM, writing
-from corpora.sources import NO_HINTS, FileHints
-from corpora.writers import write_records
+from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.writers import write_records
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.progress import in_parts
-from emoreply.tables import describe_emotions
+from emoreply.commands.flags import parse
+from emoreply.commands.progress import in_parts
 from runtime.console import say
 from runtime.settings import DeviceName
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from tyro.conf import Positional
 
-from corpora.catalogue import load_pairs
-from corpora.delimited import TAB
+from corpora.catalogue.loading import load_pairs
 from corpora.errors import InputError
 from corpora.files import write_json, writing
-from corpora.sources import NO_HINTS, FileHints
-from corpora.writers import write_json_lines
-from emoreply.flags import parse
-from emoreply.tables import print_ratings
+from corpora.formats.delimited import TAB
+from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.writers import write_json_lines
+from emoreply.commands.flags import parse
+from emoreply.reports.tables import print_ratings
 from gen.evaluation.rating_sheets import draw_key, read_key, read_sheet, write_sheet
 from runtime.console import say
 from runtime.settings import check_range

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from corpora.errors import InputError, missing_extra
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.guard.settings import GUARDED, GuardSettings
+from emoreply.commands.flags import parse
+from emoreply.conversation.guard.settings import GUARDED, GuardSettings
 from runtime.console import say
 from runtime.settings import DeviceName, check_range
 

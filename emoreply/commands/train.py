@@ -1,43 +1,25 @@
 """emoreply train"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from corpora.errors import InputError
 from emoreply import bundled
-from emoreply.flags import parse
-from emoreply.runs import RunOptions, refuse_changes
-from gen.settings import ADJUSTABLE, DEFAULT_TRAINING, PRESETS, GeneratorSettings, PresetName
+from emoreply.commands.flags import parse
+from emoreply.pipelines.options import GeneratorOptions
+from emoreply.pipelines.runs import refuse_changes
+from gen.settings import ADJUSTABLE, PRESETS
 from runtime.console import say
 from runtime.settings import TrainingSettings
 
 QUICK_START = TrainingSettings(max_steps=300, eval_every=50, batch_size=32, learning_rate=5e-4)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options(RunOptions):
-    """Train a generator. Without --data: the quick start, which needs no network.
-
-    The defaults shown are those of --preset default.
-    """
-
-    _sources = ("data", "init", "vectors")
-
-    preset: PresetName | None = None
-    """Settings to start from; `babbling` and `ecm` are the papers' systems. Flags override them."""
-    init: str | None = None
-    """Start from the weights, tokens and settings of `bundled` or of a generator's folder."""
-    vectors: str | None = None
-    """Start token vectors from a GloVe or word2vec file, or a pretrained model's table."""
-    model: GeneratorSettings = PRESETS["default"]
-    training: TrainingSettings = DEFAULT_TRAINING
-
-
 def main(flags: Sequence[str]) -> None:
-    # The first reading finds where the defaults come from, and the second lays the flags on them.
-    given = parse(Options, flags, "train")
+    # The first parse finds where the defaults come from, and the second lays the flags on them.
+    given = parse(GeneratorOptions, flags, "train")
     defaults = _defaults(given)
-    options = parse(Options, flags, "train", defaults=defaults)
+    options = parse(GeneratorOptions, flags, "train", defaults=defaults)
     if options.init and not options.resume:
         refuse_changes(defaults.model, options.model, f"the {options.init} model", ADJUSTABLE)
     if options.vectors and options.init:
@@ -48,7 +30,7 @@ def main(flags: Sequence[str]) -> None:
     if quick_start:
         origin = f"the {options.init} model" if options.init else "new weights"
         say(f"Quick start: training from {origin} on the model-written starter corpus.")
-    from emoreply.train_generator import train_generator
+    from emoreply.pipelines.train_generator import train_generator
 
     folder = train_generator(options)
     say(f"Talk to it:  emoreply chat --model {folder}")
@@ -56,13 +38,13 @@ def main(flags: Sequence[str]) -> None:
         say("Train on real Weibo pairs:  python train.py --data weibo   (or --data YOUR_FILE)")
 
 
-def _defaults(given: Options) -> Options:
+def _defaults(given: GeneratorOptions) -> GeneratorOptions:
     if given.resume:
         recorded = given.recorded()
         return replace(recorded, model=PRESETS[given.preset]) if given.preset else recorded
     if given.preset and given.init:
         raise InputError("--init brings its own settings; leave out --preset")
-    defaults = Options(model=PRESETS[given.preset or "default"], init=given.init)
+    defaults = GeneratorOptions(model=PRESETS[given.preset or "default"], init=given.init)
     if not given.data:
         init = None if given.preset else given.init or bundled.NAME
         defaults = replace(defaults, data=("starter",), init=init, training=QUICK_START)

@@ -1,4 +1,1 @@
-"""Self-contained HTML reports. They hold no script, and load nothing.
-
-Charts are tables, so that the reader's browser draws the Chinese in its own fonts.
-"""
+"""Results for people to read: tables for a terminal, and HTML reports."""

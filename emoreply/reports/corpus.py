@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from corpora.emotions import in_order
-from corpora.normalise import normalise
 from corpora.records import Pair, Utterance, dialogues_of
+from corpora.text.normalise import normalise
 from corpora.transitions import Transitions
 from emoreply.reports.pages import write_page
 
@@ -19,7 +19,7 @@ def write_report(
 ) -> None:
     """Transitions run from post to reply, or from one turn of a dialogue to the next."""
     if pairs := [record for record in records if isinstance(record, Pair)]:
-        from emoreply.generator_data import mostly_unlabelled, transitions_in
+        from emoreply.labelling import mostly_unlabelled, transitions_in
 
         kind, texts = "replies", [pair.reply for pair in pairs]
         transitions, judged = transitions_in(pairs), mostly_unlabelled(pairs)

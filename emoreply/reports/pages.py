@@ -1,11 +1,14 @@
-"""Filling the templates, which escape every value."""
+"""Self-contained HTML pages, which hold no script, load nothing, and escape every value.
+
+Charts are tables, so that the reader's browser draws the Chinese in its own fonts.
+"""
 
 from collections.abc import Iterable, Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from corpora.files import writing
-from corpora.writers import printable
+from corpora.formats.writers import printable
 
 
 def write_page(

@@ -8,12 +8,12 @@ from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from corpora.errors import InputError
-from corpora.normalise import normalise
+from corpora.text.normalise import normalise
 from emoreply.bot import ALL, Bot, Reply
 from emoreply.judge import Judge
+from gen.attention_maps import attention_maps
 from gen.generator import Generator
-from gen.glances import glances
-from gen.prompts import Request
+from gen.inputs import Request
 from gen.settings import Decoding
 
 LARGEST_REQUEST = 256 * 1024  # bytes
@@ -64,17 +64,17 @@ def create_app(bot: Bot, judge: Judge, name: str, *, hosts: list[str] | None) ->
         with busy:
             found = bot.replies([asked["post"]], asked.get("emotion", ALL), decoding=how)
             verdicts = judge.classify([reply.text for reply in found])
-            looks = [_glances(model if asked.get("attention") else None, r) for r in found]
+            maps = [_attention_maps(model if asked.get("attention") else None, r) for r in found]
         records = [
             {
                 "emotion": r.emotion,
                 "reply": r.text,
                 "mood": r.mood,
                 "verdict": asdict(v),
-                "attention": look,
+                "attention": attention,
             }
             | ({"guard": r.guard} if r.guard else {})
-            for r, v, look in zip(found, verdicts, looks, strict=True)
+            for r, v, attention in zip(found, verdicts, maps, strict=True)
         ]
         return jsonify(replies=records)
 
@@ -115,8 +115,8 @@ def _fields(required: str, /, **kinds: tuple[type, ...]) -> dict[str, Any]:
     return fields
 
 
-def _glances(model: Generator | None, reply: Reply) -> dict[str, object] | None:
+def _attention_maps(model: Generator | None, reply: Reply) -> dict[str, object] | None:
     if not model or reply.guard:
         return None
-    found = glances(model, Request(normalise(reply.post), reply.emotion), reply.text)
+    found = attention_maps(model, Request(normalise(reply.post), reply.emotion), reply.text)
     return found._asdict() if found else None

@@ -23,7 +23,8 @@ def estimate(values: NDArray[np.float64], posts: Sequence[str]) -> Estimate | No
     numbers = {post: number for number, post in enumerate(sorted(set(posts)))}
     groups = np.array([numbers[post] for post in posts])[known]
     totals = np.stack([np.bincount(groups, values[known]), np.bincount(groups)], axis=1)
-    totals, rng = totals[totals[:, 1] > 0], np.random.default_rng(0)
+    totals = totals[totals[:, 1] > 0]  # for each post, its values' sum and their count
+    rng = np.random.default_rng(0)
     draws = (rng.integers(len(totals), size=len(totals)) for _ in range(RESAMPLES))
     sums = np.array([np.bincount(draw, minlength=len(totals)) @ totals for draw in draws])
     low, high = np.percentile(sums[:, 0] / sums[:, 1], [2.5, 97.5])

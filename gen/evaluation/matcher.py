@@ -1,6 +1,6 @@
 """A learned guess at which post a reply answers. No generator sees it.
 
-Its score is the dot product of two convolutional readings, plus learned credit for each character
+Its score is the dot product of two CNN encodings, plus learned credit for each character
 and pair of characters that the reply shares with the post.
 
 Shapes: R replies, P posts, T and S their tokens.
@@ -15,12 +15,12 @@ from scipy.special import comb
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, softplus
 
-from classify.encoders import CNNEncoder
-from corpora.batches import sorted_batches
+from classify.models.encoders import CNNEncoder
+from corpora.batching.batches import sorted_batches
+from corpora.batching.sequences import Sequences
 from corpora.records import Pair
-from corpora.sequences import Sequences
 from corpora.splits import stable_hash
-from corpora.vocabulary import END, PAD
+from corpora.text.vocabulary import END, PAD
 from runtime.device import device_of
 from runtime.folder import StoredModel
 from runtime.settings import ModelSettings

@@ -1,6 +1,5 @@
 """Blind sheets for raters, and the key that says which system wrote each row."""
 
-import csv
 import json
 import random
 from collections.abc import Mapping, Sequence
@@ -9,12 +8,12 @@ from pathlib import Path
 from typing import TextIO
 
 from corpora.errors import InputError, located
-from corpora.normalise import normalise
+from corpora.formats.rows import Row
+from corpora.formats.sources import FileHints, read_rows
+from corpora.formats.writers import write_rows
 from corpora.records import Pair
-from corpora.rows import Row
-from corpora.sources import FileHints, read_rows
 from corpora.splits import stable_hash
-from corpora.tables import guarded
+from corpora.text.normalise import normalise
 
 COLUMNS = ("id", "post", "emotion", "reply", "fits", "shows")
 
@@ -68,11 +67,8 @@ def draw_key(systems: Mapping[str, Sequence[Pair]], *, posts: int | None, seed: 
 
 
 def write_sheet(key: Key, stream: TextIO, *, separator: str) -> None:
-    stream.write("\ufeff")  # or Excel would not read it as UTF-8
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for identity, item in key.items.items():
-        writer.writerow([identity, *map(guarded, (item.post, item.emotion, item.reply)), "", ""])
+    rows = ([name, item.post, item.emotion, item.reply, "", ""] for name, item in key.items.items())
+    write_rows([COLUMNS, *rows], stream, separator=separator, bom=True)
 
 
 def read_key(path: Path) -> Key:
@@ -92,7 +88,7 @@ def read_sheet(source: str, key: Key, hints: FileHints) -> dict[str, int]:
             if identity not in key.items:
                 raise InputError(f"line {row.line}: the key has no id {identity!r}; name its --key")
             if _cell(row, "fits") or _cell(row, "shows"):
-                score = _answer(row, "fits") and 1 + _answer(row, "shows")
+                score = 1 + _answer(row, "shows") if _answer(row, "fits") else 0
                 if scores.setdefault(identity, score) != score:
                     raise InputError(f"line {row.line}: {identity} is rated twice; keep one row")
         if not scores:

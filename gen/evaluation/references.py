@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sacrebleu.metrics.bleu import BLEU
 
-from corpora.normalise import normalise
 from corpora.records import Pair
+from corpora.text.normalise import normalise
 
 
 class Bleu(NamedTuple):

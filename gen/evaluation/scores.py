@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpora.emotions import in_order
-from corpora.normalise import normalise
 from corpora.records import Pair
+from corpora.text.normalise import normalise
 from gen.evaluation.bootstrap import RESAMPLES, Cell, Estimate, cell_means, estimate, paired_gain
-from gen.evaluation.copying import frame
-from gen.evaluation.diversity import distinct_ngrams, distinct_share
-from gen.evaluation.marks import Marks, Scorers, mark
+from gen.evaluation.diversity import distinct_ngrams, distinct_share, template
+from gen.evaluation.measures import Measures, Scorers, measure_replies
 from gen.evaluation.references import References
 
 
@@ -34,6 +33,7 @@ class Scores:
     distinct_2: float
     distinct_replies: float
     distinct_frames: float
+    """Distinct templates: replies without what they copied from the post."""
 
 
 @dataclass(frozen=True)
@@ -46,24 +46,24 @@ class Evaluation:
     bleu_signature: str | None
 
 
-class MarkedReplies:
+class ScoredReplies:
     def __init__(self, replies: Sequence[Pair], scorers: Scorers) -> None:
         self.replies = [
             Pair(normalise(p.post), normalise(p.reply), p.emotion, guard=p.guard) for p in replies
         ]
         self._scorers = scorers
-        self._marks, self.verdicts = mark(self.replies, scorers)
+        self._measures, self.verdicts = measure_replies(self.replies, scorers)
 
     def evaluate(self, references: References) -> Evaluation:
         def of_emotion(name: str) -> Scores:
             rows = [row for row, pair in enumerate(self.replies) if pair.emotion == name]
-            marks = {measure: values[rows] for measure, values in self._marks.items()}
-            return _scores([self.replies[row] for row in rows], marks, references)[0]
+            measures = {measure: values[rows] for measure, values in self._measures.items()}
+            return _scores([self.replies[row] for row in rows], measures, references)[0]
 
         names = in_order(pair.emotion for pair in self.replies)
         posts = [pair.post for pair in self.replies]
-        estimates = {measure: estimate(values, posts) for measure, values in self._marks.items()}
-        overall, bleu_signature = _scores(self.replies, self._marks, references)
+        estimates = {measure: estimate(values, posts) for measure, values in self._measures.items()}
+        overall, bleu_signature = _scores(self.replies, self._measures, references)
         return Evaluation(
             overall,
             {name: of_emotion(name) for name in names},
@@ -73,20 +73,22 @@ class MarkedReplies:
             bleu_signature,
         )
 
-    def gains_over(self, first: "MarkedReplies") -> dict[str, Estimate]:
+    def gains_over(self, first: "ScoredReplies") -> dict[str, Estimate]:
         """By measure, on the posts and emotions that both answered."""
-        gains = {m: paired_gain(first._by_cell(m), self._by_cell(m)) for m in self._marks}
+        gains = {m: paired_gain(first._by_cell(m), self._by_cell(m)) for m in self._measures}
         return {measure: gain for measure, gain in gains.items() if gain}
 
     def _by_cell(self, measure: str) -> dict[Cell, float]:
-        return cell_means(self._marks[measure], [(p.post, p.emotion) for p in self.replies])
+        return cell_means(self._measures[measure], [(p.post, p.emotion) for p in self.replies])
 
 
-def _scores(replies: list[Pair], marks: Marks, references: References) -> tuple[Scores, str | None]:
+def _scores(
+    replies: list[Pair], measures: Measures, references: References
+) -> tuple[Scores, str | None]:
     bleu, covered, signature = references.bleu(replies) or (None, 0, None)
     texts = [pair.reply for pair in replies]
     distinct_1, distinct_2 = distinct_ngrams(texts, 1, 2)
-    means = {m: None if np.isnan(v).all() else float(np.nanmean(v)) for m, v in marks.items()}
+    means = {m: None if np.isnan(v).all() else float(np.nanmean(v)) for m, v in measures.items()}
     scores = Scores(
         replies=len(replies),
         guarded=sum(pair.guard is not None for pair in replies),
@@ -96,6 +98,6 @@ def _scores(replies: list[Pair], marks: Marks, references: References) -> tuple[
         distinct_1=distinct_1,
         distinct_2=distinct_2,
         distinct_replies=distinct_share(texts),
-        distinct_frames=distinct_share(list(map(frame, replies))),
+        distinct_frames=distinct_share(list(map(template, replies))),
     )
     return scores, signature

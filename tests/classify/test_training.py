@@ -8,8 +8,8 @@ from classify.settings import ClassifierSettings
 from classify.training import ClassifierTask, LabelledDialogues, train_classifier
 from corpora.records import Utterance
 from corpora.splits import split_dialogues
-from runtime.loop import fit
 from runtime.settings import TrainingSettings
+from runtime.training.loop import fit
 
 TINY = ClassifierSettings(
     tokenizer="characters", embedding_size=16, hidden_size=16, dropout=0.1, token_dropout=0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from corpora.files import writing
-from corpora.writers import write_records
+from corpora.formats.writers import write_records
 from emoreply.cli import main
 
 

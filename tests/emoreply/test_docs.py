@@ -8,7 +8,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from corpora.catalogue import CATALOGUE, load_pairs
+from corpora.catalogue.entries import CATALOGUE
+from corpora.catalogue.loading import load_pairs
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}

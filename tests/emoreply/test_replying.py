@@ -1,21 +1,23 @@
 """The bundled generator through the API, the chat and batch generation."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
 
-from benchmarks.controls import controls
-from corpora.catalogue import load_pairs
+from benchmarks.quality.controls import controls
+from corpora.catalogue.loading import load_pairs
 from corpora.emotions import EMOTIONS
-from corpora.normalise import normalise
 from corpora.records import Pair
+from corpora.text.normalise import normalise
+from corpora.text.vocabulary import UNK
 from emoreply import Bot, Decoding, InputError, Judge, bundled
 from emoreply.scorers import load_scorers
 from gen.baselines import SENTENCES
+from gen.decoding.obscenity import is_obscene
 from gen.evaluation.references import References
-from gen.evaluation.scores import MarkedReplies
-from gen.obscenity import is_obscene
+from gen.evaluation.scores import ScoredReplies
 
 POST = "我昨天丢掉了工作"
 POSTS = [POST, "好", "今天下午和好久不见的老同学去公园散步，聊起了很多小时候的事情，时间过得真快啊"]
@@ -64,7 +66,24 @@ def test_spacing_and_script_change_neither_reply_nor_verdict(bot):
 
 @pytest.mark.parametrize("post", ["𠮷😀abc", "好" * 500, "？！。", "@小明 http://t.cn/abc"])
 def test_odd_posts_get_a_reply(bot, post):
-    assert all(reply.text.strip() and "<" not in reply.text for reply in bot.replies([post]))
+    assert all(reply.text.strip() for reply in bot.replies([post]))
+
+
+@pytest.mark.parametrize("how", SEARCHES, ids=lambda how: how.search)
+def test_a_model_that_favours_unk_never_writes_it(how):
+    bot = Bot.load(guard=False)
+    for bias in (bot.generator.network.output_bias, bot.generator.network.opener_bias):
+        bias.data[UNK] += 30  # as it decodes to nothing, a reply of it would be empty
+    assert all(reply.text for reply in bot.replies(["𠮷😀"], decoding=how))
+
+
+@pytest.mark.parametrize("model", ["bundled", "retrieval:pairs"])
+def test_a_bot_that_has_replied_can_be_pickled(run, write, toy_pairs, model):
+    write("pairs", toy_pairs)
+    bot = Bot.load(model)
+    before = bot.reply(POST), bot.replies(POSTS)
+    copy = pickle.loads(pickle.dumps(bot))
+    assert (copy.reply(POST), copy.replies(POSTS)) == before
 
 
 def test_records_carry_the_post_as_typed_and_its_line(run):
@@ -143,7 +162,7 @@ def test_the_proxy_puts_apt_replies_above_each_way_of_cheating():
     scorers = load_scorers()
 
     def proxy(replies):
-        return MarkedReplies(replies, scorers).evaluate(References([])).overall.proxy
+        return ScoredReplies(replies, scorers).evaluate(References([])).overall.proxy
 
     assert proxy(good) > 2 * max(map(proxy, [fixed, *controls(good).values()]))
 

@@ -2,12 +2,14 @@ import json
 import pickle
 
 import pytest
+from safetensors.torch import save_file
 
 from classify.classifier import Classifier
 from corpora.errors import InputError
-from gen.corpus import TokenisedPairs
+from emoreply import bundled
 from gen.generator import Generator, Request
 from gen.settings import Decoding, GeneratorSettings
+from gen.tokenised import TokenisedPairs
 from runtime.folder import DESCRIPTION, VOCABULARIES, WEIGHTS, save_weights
 
 
@@ -41,6 +43,31 @@ def test_a_damaged_folder_is_refused(toy_pairs, tmp_path, name, damage):
         path.write_bytes(path.read_bytes()[:-9] if damage == "cut" else b"")
     with pytest.raises(InputError, match=tmp_path.name):
         Generator.load(tmp_path)
+
+
+def test_weights_that_are_half_zeroed_are_refused(toy_pairs, tmp_path):
+    stored(toy_pairs, tmp_path)
+    content = (tmp_path / WEIGHTS).read_bytes()
+    (tmp_path / WEIGHTS).write_bytes(content[: len(content) // 2].ljust(len(content), b"\0"))
+    with pytest.raises(InputError, match="checksum"):
+        Generator.load(tmp_path)
+
+
+def test_weights_without_a_checksum_load_unless_they_hold_nan(toy_pairs, tmp_path):
+    weights = stored(toy_pairs, tmp_path).network.state_dict()
+    save_file(weights, tmp_path / WEIGHTS)
+    assert Generator.load(tmp_path).emotions
+    weights["output_bias"][5] = float("nan")
+    save_file(weights, tmp_path / WEIGHTS)
+    with pytest.raises(InputError, match="NaN"):
+        Generator.load(tmp_path)
+
+
+def test_a_reranker_outside_the_folder_is_not_followed(toy_pairs, tmp_path):
+    stored(toy_pairs, folder := tmp_path / "model")
+    (folder / "critic").symlink_to(bundled.GENERATOR / "critic")
+    with pytest.raises(InputError, match="link out of its folder"):
+        Generator.load(folder)
 
 
 def test_a_generator_is_not_taken_for_a_classifier(toy_pairs, tmp_path):

@@ -6,13 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from classify.classifier import Classifier
+from corpora.text.tokenizers import Characters
+from corpora.text.vocabulary import Vocabulary
 from emoreply import Bot, Decoding, Judge
 from emoreply.cli import main
+from gen.generator import Generator
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 OUTPUTS = json.loads((STORED / "outputs.json").read_bytes())
 EVERYDAY = STORED.with_name("0.2.0")  # its labels are 生气, 难过, 伤心 and joy
 EVERYDAY_OUTPUTS = json.loads((EVERYDAY / "outputs.json").read_bytes())
+PARAMETER_ORDER = json.loads((EVERYDAY / "parameter_order.json").read_bytes())
 SEARCHES = [Decoding(search="beam"), Decoding(search="sample", temperature=2)]
 
 
@@ -94,3 +99,13 @@ def test_a_generator_with_such_labels_starts_a_new_run(tmp_path, monkeypatch):
     flags = "--init generator --data pairs.tsv --out next --max-steps 1"
     assert main(["train", *flags.split()]) == 0
     assert Bot.load("next").emotions == EVERYDAY_OUTPUTS["emotions"]
+
+
+@pytest.mark.parametrize("name", PARAMETER_ORDER)
+def test_networks_make_their_weights_in_the_order_that_checkpoints_know(name):
+    """The optimisers' state is stored by position, so another order would resume with a mix-up."""
+    stored = PARAMETER_ORDER[name]
+    kind = Generator if stored["kind"] == "generator" else Classifier
+    vocabularies = dict.fromkeys(["text", "post", "reply"], Vocabulary("ab"))
+    model = kind(kind.settings_type(**stored["settings"]), ["a", "b"], Characters(), vocabularies)
+    assert list(dict(model.network.named_parameters())) == stored["parameters"].split()

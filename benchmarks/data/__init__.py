@@ -1,0 +1,1 @@
+"""Our model-written and model-labelled data, and the sets drawn from public corpora."""

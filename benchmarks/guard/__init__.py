@@ -1,1 +1,0 @@
-"""The guard's classifier: its data, its recipe and its scores."""

@@ -1,0 +1,1 @@
+"""How good the replies and verdicts are: the figures in docs/."""

@@ -1,0 +1,1 @@
+"""What classifiers are told from outside: ConceptNet, lexicons, and families of emotions."""

@@ -1,0 +1,1 @@
+"""Token ids in flat arrays, and batches of them."""

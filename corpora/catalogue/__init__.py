@@ -1,0 +1,1 @@
+"""Published corpora by name: their downloads, and a reader for each layout of its own."""

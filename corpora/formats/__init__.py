@@ -1,0 +1,1 @@
+"""Users' files: reading whatever they saved as records, and writing records out."""

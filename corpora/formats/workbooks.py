@@ -1,0 +1,76 @@
+"""Cells from an xlsx workbook. With defusedxml installed, openpyxl expands no entity."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from typing import IO, Any
+from warnings import catch_warnings
+
+from corpora.errors import InputError, log
+from corpora.formats.rows import Line
+from corpora.formats.tables import Table, header_in
+from corpora.formats.unpacking import DAMAGED
+
+_MOST_ROWS = 2**20  # as in Excel
+
+
+def sheet_table(data: IO[bytes], sheet: str | None) -> Table:
+    """The named sheet, or the only one with a header, or with anything at all."""
+    from openpyxl import load_workbook  # slow to import
+
+    with _refusing_damage(), catch_warnings(action="ignore"):  # of styles that we do not read
+        shown, typed = (
+            load_workbook(data, read_only=True, data_only=results, keep_links=False).worksheets
+            for results in (True, False)
+        )
+    tables = {
+        one.title: partial(_lines, one, other) for one, other in zip(shown, typed, strict=True)
+    }
+    filled = [name for name, table in tables.items() if any(table())]
+    if not filled:
+        raise InputError("the workbook is empty")
+    headed = [name for name in filled if header_in(tables[name]())]
+    if sheet is None and len(headed or filled) == 1:
+        (sheet,) = headed or filled
+        if others := [name for name in filled if name != sheet]:
+            log.warning("Skipped the sheets without a header: %s.", ", ".join(others))
+    if sheet not in filled:
+        raise InputError(f"the sheets are {', '.join(filled)}; name one with --sheet")
+    return tables[sheet]
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (*DAMAGED, LookupError, TypeError, SyntaxError, OSError, OverflowError):
+        raise InputError(
+            "this workbook is damaged, or declares XML entities; save it again"
+        ) from None
+
+
+def _lines(shown: Any, typed: Any) -> Iterator[Line]:
+    """pandas stores a text such as =。= as a formula without a result. It is read as typed."""
+    with _refusing_damage():
+        for sheet in (shown, typed):
+            sheet.reset_dimensions()  # some programs write wrong ones, which would hide rows
+        rows = zip(shown.values, typed.values, strict=True)
+        for number, row in enumerate(islice(rows, _MOST_ROWS), 1):
+            cells = [
+                _text(text if result is None else result) for result, text in zip(*row, strict=True)
+            ]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield number, cells
+        if next(rows, None) is not None:
+            raise InputError(f"the sheet has over {_MOST_ROWS:,} rows; save it as CSV")
+
+
+def _text(value: object) -> str:
+    if value is None:
+        return ""
+    from openpyxl.utils.escape import unescape
+
+    return unescape(str(value)).replace("\r\n", "\n")  # Excel writes a CR as _x000D_

@@ -1,0 +1,1 @@
+"""From a network's scores to a reply: search, rules, guidance and reranking."""

@@ -1,0 +1,1 @@
+"""The generators' networks: Babbling and its parts, and ECM's memories."""

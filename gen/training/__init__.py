@@ -1,0 +1,1 @@
+"""Generators and rerankers as tasks for the shared training loop."""

@@ -1,0 +1,1 @@
+"""The vectors that a new model's token embedding starts from."""
