@@ -4,8 +4,8 @@ The paper weighs a turn's concepts, and reads the turn, afresh for each of the s
 have it as context. We do so once, in the context in which it was spoken: half the work.
 Layers normalise their input and not their output, which needs no warm-up.
 
-Shapes: N utterances, T tokens, P tokens in all, L tokens of context, E embedding and
-H hidden width.
+Shapes: N utterances, T tokens, P tokens in all without padding, L tokens of context,
+E embedding and H hidden width.
 """
 
 from collections import deque

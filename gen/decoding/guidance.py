@@ -14,10 +14,10 @@ _MAX_LOG_RATIO = 3.0  # or a token that an unconditional decoder all but rules o
 class BabblingDecoder:
     def __init__(self, network: Babbling, batch: Batch) -> None:
         self._network = network
-        self._prompts = batch
+        self._batch = batch
 
     def start(self) -> Tensor:
-        prediction, self._state = self._network.start(self._prompts)
+        prediction, self._state = self._network.start(self._batch)
         return prediction.log_probabilities()
 
     def step(self, tokens: Tensor) -> Tensor:
