@@ -30,7 +30,7 @@ class ReplyModel(Protocol):
 def load_generator(model: str | Path | None, device: DeviceName) -> ReplyModel:
     name, _, corpus = model.partition(":") if isinstance(model, str) else ("", "", "")
     if name not in (FIXED, RETRIEVAL) or Path(str(model)).is_dir():
-        return Generator.load(bundled.resolve(model, bundled.GENERATOR), device=device)
+        return Generator.load(bundled.generator(model), device=device)
     from emoreply.labelling import labelled_pairs
     from gen.baselines import Fixed, Retrieval
 

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from gen.generator import Generator
 from gen.inputs import Request
+from gen.models.babbling import Babbling
 from runtime.device import device_of
 
 
@@ -22,9 +23,9 @@ class AttentionMaps(NamedTuple):
 
 @torch.no_grad()
 def attention_maps(model: Generator, request: Request, reply: str) -> AttentionMaps | None:
-    """None for a model without attention. Only one thread may be using the model."""
+    """None for a model without multi-hop attention. Only one thread may be using the model."""
     settings, device = model.settings, device_of(model.network)
-    if not settings.hops:
+    if not (isinstance(model.network, Babbling) and settings.hops):
         return None
     written = model.tokenizer.split(reply)
     ids = torch.tensor([model.vocabularies["reply"].encode(written)], device=device)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -12,32 +12,28 @@ import torch
 from torch import Tensor
 
 from corpora.batching.batches import sorted_batches
-from corpora.emotions import OTHER, choose_emotion, in_order
+from corpora.emotions import choose_emotion
 from corpora.errors import InputError
 from corpora.text.vocabulary import Vocabulary
 from corpora.text.word_roles import NO_ROLE
 from corpora.transitions import Transitions
 from gen.decoding import rules
-from gen.decoding.guidance import guided
+from gen.decoding.guidance import Network, guided
 from gen.decoding.obscenity import NoPhrases, obscenities
 from gen.decoding.reranker import FOLDER, Reranker
 from gen.decoding.search import Rule, beam_search, sample
 from gen.inputs import Batch, EncodedRequests, Request
 from gen.models.babbling import Babbling
-from gen.models.ecm import induce_lexicon
+from gen.models.unilm import UniLM
 from gen.settings import BATCH_SIZE, LONGEST_REPLY, Decoding, GeneratorSettings
-from gen.tokenised import TokenisedPairs, TokenisedRequests
+from gen.tokenised import TokenisedRequests
+from runtime.bert import load_bert
 from runtime.device import device_of
-from runtime.embeddings.initialise import initialise_embedding, reduce_dimensions
-from runtime.embeddings.pretrained import pretrained_vectors
 from runtime.folder import StoredModel, check_inside, refusing_damage
 from runtime.settings import DeviceName
-from runtime.tokens import build_vocabulary
-
-_EMBEDDING_STD = 0.15  # of pretrained vectors
 
 
-class Generator(StoredModel[GeneratorSettings, Babbling]):
+class Generator(StoredModel[GeneratorSettings, Network]):
     kind = "generator"
     settings_type = GeneratorSettings
     reranker: Reranker | None = None
@@ -55,43 +51,6 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
                 raise InputError(f"{inner} is another generator's reranker; move it away")
         return model
 
-    @classmethod
-    def untrained(
-        cls, settings: GeneratorSettings, pairs: TokenisedPairs, *, vectors: str | None = None
-    ) -> Self:
-        """A new generator with the tokens and emotions of these training pairs.
-
-        Its token embeddings start from the file or model that `vectors` names, if any.
-        """
-        sides = {"post": pairs.requests.posts.counts(), "reply": pairs.replies.counts()}
-        if settings.shared_table:
-            sides = {"reply": sides["post"] + sides["reply"]}
-        vocabularies = {side: build_vocabulary(settings, counts) for side, counts in sides.items()}
-        if not "".join(vocabularies["reply"].tokens).strip():
-            raise InputError(f"no word is in {settings.min_count} replies; lower --min-count")
-        model = cls(settings, in_order(pairs.requests.emotions), pairs.tokenizer, vocabularies)
-        if settings.lexicon:
-            model.network.external_memory.lexicon = model._lexicon(pairs)
-        if vectors:
-            model._start_from(vectors)
-        return model
-
-    def _start_from(self, source: str) -> None:
-        for side, vocabulary in self.vocabularies.items():
-            embedding = getattr(self.network, f"{side}_embedding")
-            vectors = pretrained_vectors(source, vocabulary.spellings)
-            vectors = reduce_dimensions(vectors, embedding.embedding_dim)
-            initialise_embedding(embedding, vectors, std=_EMBEDDING_STD)
-
-    def _lexicon(self, pairs: TokenisedPairs) -> Tensor:
-        vocabulary = self.vocabularies["reply"]
-        replies = pairs.replies.texts.translated(vocabulary.encode(pairs.replies.tokens))
-        asked = self.encode(pairs.requests).emotions.repeat(replies.lengths)
-        counts = torch.zeros(len(self.emotions), len(vocabulary), dtype=torch.long)
-        np.add.at(counts.numpy(), (asked, replies.ids), 1)
-        emotional = [row for row, emotion in enumerate(self.emotions) if emotion != OTHER]
-        return induce_lexicon(counts, self.settings.lexicon, emotional)
-
     def save_description(self, folder: Path) -> None:
         self.transitions.save(folder)
         super().save_description(folder)
@@ -104,7 +63,10 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
     def _post_vocabulary(self) -> Vocabulary:
         return self.vocabularies["reply" if self.settings.shared_table else "post"]
 
-    def _build(self) -> Babbling:
+    def _build(self) -> Network:
+        if name := self.settings.pretrained:
+            vocabulary = self.vocabularies["reply"]
+            return UniLM(self.settings, load_bert(name), vocabulary, len(self.emotions))
         return Babbling.sized(self.settings, self.vocabularies, self.emotions)
 
     def encode(self, requests: Sequence[Request] | TokenisedRequests) -> EncodedRequests:
@@ -140,7 +102,7 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
 
     def _search(self, batch: Batch, requests: list[Request], how: Decoding) -> Tensor:
         decoder = guided(self.network, batch, **how.guidance(self.settings))
-        limits = [*self._bans, rules.fewer_repeats(how.repeat_penalty)]
+        limits: list[Rule] = [*self._bans, partial(self._repeats.penalise, how.repeat_penalty)]
         if how.clean:
             limits.append(self._no_obscenity)
         length = min(self.settings.max_reply_length, LONGEST_REPLY)
@@ -161,6 +123,10 @@ class Generator(StoredModel[GeneratorSettings, Babbling]):
             rules.NoEmptyReply(vocabulary, device),
             rules.NoLoops(vocabulary, device),
         ]
+
+    @cached_property
+    def _repeats(self) -> rules.Repeats:
+        return rules.Repeats(self.vocabularies["reply"], device_of(self.network))
 
     @cached_property
     def _no_obscenity(self) -> Rule:

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from corpora.errors import InputError
 from runtime.settings import ModelSettings, TrainingSettings, check_range, flag
 
-PresetName = Literal["default", "babbling", "ecm"]
+PresetName = Literal["default", "babbling", "ecm", "bert"]
 
 LONGEST_REPLY = 500
 """Tokens, whatever a model's settings say."""
@@ -16,6 +16,12 @@ BATCH_SIZE = 32
 
 @dataclass(frozen=True, kw_only=True)
 class GeneratorSettings(ModelSettings):
+    pretrained: str | None = None
+    """A BERT's name on the Hugging Face hub, or its folder, to adapt in place of the GRUs."""
+    tuned_layers: int = 9
+    """How many of that BERT's top layers get adapters."""
+    adapter_rank: int = 64
+    """The rank of those adapters (LoRA)."""
     max_post_length: int = 140
     """A post is read up to this many tokens."""
     max_reply_length: int = 30
@@ -48,6 +54,10 @@ class GeneratorSettings(ModelSettings):
     """Negative words for sampled softmax; 0 trains with the full softmax."""
     blanking: float = 0.0
     """Condition dropout: how often training hides the emotion, and the post. Guidance needs it."""
+    default_strength: float = 1.3
+    """With --blanking: the --strength of a reply that asks for none."""
+    default_focus: float = 1.2
+    """With --blanking: the --focus of a reply that asks for none."""
     internal_memory: bool = False
     """ECM's store of emotion, which a reply uses up."""
     lexicon: int = 0
@@ -63,6 +73,8 @@ class GeneratorSettings(ModelSettings):
         check_range(self, "emotion_size", "hops", "samples", "lexicon", least=0)
         check_range(self, "layers", "hops", least=0, below=100)
         check_range(self, "post_emotion_loss", least=0)
+        check_range(self, "tuned_layers", "adapter_rank", least=1, below=1025)
+        check_range(self, "default_strength", "default_focus", least=0, below=20)
         check_range(self, "blanking", least=0, below=1)
         if self.copy and not self.shared_table:
             raise InputError("--copy needs --shared-table; add that, or --no-copy")
@@ -76,8 +88,18 @@ class GeneratorSettings(ModelSettings):
             raise InputError("--two-way needs an even --hidden-size")
 
 
-ADJUSTABLE = ("dropout", "samples", "replies_per_post", "max_post_length", "max_reply_length")
+_FREE = (
+    "dropout", "replies_per_post", "max_post_length", "max_reply_length", "default_strength",
+    "default_focus",
+)  # fmt: skip
+ADJUSTABLE = (*_FREE, "samples")
 """The settings that may change when training goes on from another model's weights."""
+FOR_BERT_ALONE = ("tuned_layers", "adapter_rank")
+FOR_GRU_ALONE = tuple(
+    field.name
+    for field in fields(GeneratorSettings)
+    if field.name not in (*_FREE, *FOR_BERT_ALONE, "pretrained", "blanking")
+)
 
 _BABBLING = GeneratorSettings(
     tokenizer="words",
@@ -105,10 +127,20 @@ PRESETS: dict[PresetName, GeneratorSettings] = {
     "ecm": replace(
         _BABBLING, hops=1, learn_to_start=False, samples=0, internal_memory=True, lexicon=200
     ),
+    "bert": GeneratorSettings(
+        pretrained="google-bert/bert-base-chinese",
+        tokenizer="characters",
+        shared_table=True,
+        copy=True,
+        samples=0,
+        dropout=0,
+        blanking=0.05,
+        default_strength=1,
+        default_focus=1,
+    ),
 }
 DEFAULT_TRAINING = TrainingSettings()
-
-GUIDANCE = {"strength": 1.3, "focus": 1.2}
+BERT_TRAINING = TrainingSettings(batch_size=96, patience=1)
 
 _UNUSED = {
     "auto": ("beam", "length_penalty"),
@@ -170,8 +202,12 @@ class Decoding:
 
     def guidance(self, model: GeneratorSettings) -> dict[str, float]:
         """The strength and focus to use. Without condition dropout, a model has only 1."""
-        asked = {name: value for name in GUIDANCE if (value := getattr(self, name)) is not None}
-        for name, value in asked.items():
-            if value != 1 and not model.blanking:
+        scales = {}
+        for name, usual in (("strength", model.default_strength), ("focus", model.default_focus)):
+            asked = getattr(self, name)
+            if not model.blanking and asked not in (None, 1):
                 raise InputError(f"{flag(name)} needs a model that was trained with --blanking")
-        return (GUIDANCE if model.blanking else dict.fromkeys(GUIDANCE, 1.0)) | asked
+            if asked is None:
+                asked = usual if model.blanking else 1.0
+            scales[name] = asked
+        return scales

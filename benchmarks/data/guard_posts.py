@@ -9,7 +9,7 @@ readings.tsv blind, model-labelled readings of replies, by the hash of post and 
 from functools import cache
 from pathlib import Path
 
-from benchmarks.data.rated_replies import short_hash
+from benchmarks.data.hashes import short_hash
 from corpora.catalogue.downloads import csv_rows, fetch
 from corpora.catalogue.loading import load_utterances
 from corpora.emotions import OTHER

@@ -9,23 +9,16 @@ The posts themselves are not ours to publish.
 from functools import cache
 from pathlib import Path
 
-from corpora.catalogue.loading import load_utterances
+from benchmarks.data.hashes import posts_by_hash
 from corpora.records import Pair
-from corpora.splits import post_hash
-from corpora.text.normalise import normalise
 from gen.training.reranker_task import Rating
 
 _CORPORA = ("stc", "guyu", "ecg-sentences")
 
 
-def short_hash(post: str) -> str:
-    return f"{post_hash(post):064x}"[:10]
-
-
 @cache
 def ratings() -> list[Rating]:
-    texts = sorted({normalise(row.text) for name in _CORPORA for row in load_utterances(name)})
-    posts = {short_hash(text): text for text in texts}
+    posts = posts_by_hash(_CORPORA)
     lines = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
     return [
         (Pair(posts[key], reply[1:], emotion), reply[0] == "+")

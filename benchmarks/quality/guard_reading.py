@@ -12,7 +12,7 @@ from statistics import fmean
 import tyro
 
 from benchmarks.data.guard_posts import FOLDER, rows_of
-from benchmarks.data.rated_replies import short_hash
+from benchmarks.data.hashes import short_hash
 from benchmarks.quality.guard import sets
 from corpora.splits import stable_hash
 from emoreply import Bot, Reply

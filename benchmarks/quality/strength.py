@@ -9,11 +9,11 @@ import tyro
 from matplotlib.figure import Figure
 
 from benchmarks.quality.replies import answers
-from emoreply import Decoding
+from emoreply import Decoding, bundled
 from emoreply.scorers import load_scorers
 from gen.evaluation.references import References
 from gen.evaluation.scores import ScoredReplies
-from gen.settings import GUIDANCE
+from gen.generator import Generator
 
 STRENGTHS = (0.4, 0.7, 1, 1.3, 2, 3)
 LINES = {
@@ -34,7 +34,8 @@ def main(model: str = "bundled", out: Path = Path("docs/strength.png")) -> None:
         values = [getattr(each, measure) for each in scores]
         axes.plot(STRENGTHS, values, marker="o", label=title)
         print(title, *(f"{value:.3f}" for value in values))
-    axes.axvline(GUIDANCE["strength"], color="grey", linestyle=":", label="the default")
+    usual = Generator.stored_settings(bundled.generator(model)).default_strength
+    axes.axvline(usual, color="grey", linestyle=":", label="the default")
     axes.set(xlabel="--strength", ylim=(0, 1))
     axes.legend(frameon=False, ncols=2, fontsize="small")
     figure.savefig(out)

@@ -17,12 +17,25 @@ def sorted_batches(lengths: Indices, size: int) -> list[Indices]:
 
 
 def shuffled_batches(
-    rows: Indices, lengths: Indices, size: int, rng: np.random.Generator
+    rows: Indices,
+    lengths: Indices,
+    size: int,
+    rng: np.random.Generator,
+    *,
+    groups: Indices | None = None,
 ) -> list[Indices]:
-    """`rows` in random batches. Sorting only within pools keeps them different in each epoch."""
+    """`rows` in random batches. Sorting only within pools keeps them different in each epoch.
+
+    Rows of one length and of one of the `groups` stay together, unless a batch ends among them.
+    """
+    if groups is None:
+        rows = rng.permutation(rows)
+    else:
+        places = rng.permutation(groups.max() + 1)
+        rows = rows[places[groups[rows]].argsort(kind="stable")]
     batches = [
         pool[batch]
-        for pool in _cut(rng.permutation(rows), size * _BATCHES_PER_POOL)
+        for pool in _cut(rows, size * _BATCHES_PER_POOL)
         for batch in sorted_batches(lengths[pool], size)
     ]
     return [batches[index] for index in rng.permutation(len(batches))]

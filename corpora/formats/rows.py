@@ -25,6 +25,7 @@ _SPELLINGS = {
     "probabilities": "",
     "fits": "",
     "shows": "",
+    "specific": "",
     "id": "line 序号 编号",
 }
 _COLUMNS = {

@@ -13,3 +13,7 @@ MATCHER = Path(__file__).with_name("matcher")
 
 def resolve(model: str | Path | None, bundled: Path) -> Path:
     return bundled if model is None or model == NAME else Path(model)
+
+
+def generator(model: str | Path | None) -> Path:
+    return resolve(model, GENERATOR)

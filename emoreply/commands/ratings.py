@@ -83,6 +83,7 @@ def _write(options: Write) -> None:
     say(f"Wrote {len(key.items):,} rows to {options.out}. Keep {key_path} from the raters.")
     say("Under fits, put 1 if the reply is fluent and makes sense as an answer to the post, or 0.")
     say("Under shows, put 1 if it shows the emotion, or 0.")
+    say("Under specific, if you wish, put 1 if it would not equally suit unrelated posts, or 0.")
 
 
 def _score(options: Score) -> None:

@@ -8,7 +8,14 @@ from emoreply import bundled
 from emoreply.commands.flags import parse
 from emoreply.pipelines.options import GeneratorOptions
 from emoreply.pipelines.runs import refuse_changes
-from gen.settings import ADJUSTABLE, PRESETS
+from gen.settings import (
+    ADJUSTABLE,
+    BERT_TRAINING,
+    DEFAULT_TRAINING,
+    FOR_BERT_ALONE,
+    FOR_GRU_ALONE,
+    PRESETS,
+)
 from runtime.console import say
 from runtime.settings import TrainingSettings
 
@@ -22,6 +29,10 @@ def main(flags: Sequence[str]) -> None:
     options = parse(GeneratorOptions, flags, "train", defaults=defaults)
     if options.init and not options.resume:
         refuse_changes(defaults.model, options.model, f"the {options.init} model", ADJUSTABLE)
+    if options.model.pretrained:
+        options.refuse_unused(("vectors", *FOR_GRU_ALONE), "a pretrained generator", defaults)
+    else:
+        options.refuse_unused(FOR_BERT_ALONE, "a GRU generator", defaults)
     if options.vectors and options.init:
         raise InputError("--vectors is for a new model; name --data, without --init")
     options.check()
@@ -44,14 +55,15 @@ def _defaults(given: GeneratorOptions) -> GeneratorOptions:
         return replace(recorded, model=PRESETS[given.preset]) if given.preset else recorded
     if given.preset and given.init:
         raise InputError("--init brings its own settings; leave out --preset")
-    defaults = GeneratorOptions(model=PRESETS[given.preset or "default"], init=given.init)
-    if not given.data:
-        init = None if given.preset else given.init or bundled.NAME
-        defaults = replace(defaults, data=("starter",), init=init, training=QUICK_START)
-    if defaults.init:
+    preset = given.preset or ("bert" if given.model.pretrained and not given.init else None)
+    init = given.init or (None if given.data or preset else bundled.NAME)
+    model = PRESETS[preset or "default"]
+    if init:
         from gen.generator import Generator
 
-        settings = Generator.stored_settings(bundled.resolve(defaults.init, bundled.GENERATOR))
-        usual = defaults.model.replies_per_post  # which was about the other model's data
-        return replace(defaults, model=replace(settings, replies_per_post=usual))
-    return defaults
+        stored = Generator.stored_settings(bundled.generator(init))
+        model = replace(stored, replies_per_post=model.replies_per_post)  # which was about its data
+    if not given.data:
+        return GeneratorOptions(data=("starter",), init=init, model=model, training=QUICK_START)
+    training = BERT_TRAINING if model.pretrained else DEFAULT_TRAINING
+    return GeneratorOptions(init=init, model=model, training=training)

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from classify.settings import ARCHITECTURES, for_fine_tuning
-from corpora.errors import InputError
 from emoreply.commands.flags import parse
 from emoreply.pipelines.options import ClassifierOptions
-from runtime.settings import flag
 
 _FOR_OWN_TOKENS = ("tokenizer", "subwords", "min_count", "max_vocab", "embedding_size")
 _WIDEST_VECTORS = 1024
@@ -50,8 +48,6 @@ def _refuse_unused_flags(options: ClassifierOptions, defaults: ClassifierOptions
         (options.knowledge == ("none",), "--knowledge none", ("lexicon",)),
         (model.metric_learning == "none", "--metric-learning none", ("families",)),
     ]
-    given, usual = (vars(each) | vars(each.model) for each in (options, defaults))
     for applies, cause, names in unused:
-        for name in names:
-            if applies and given[name] != usual[name]:
-                raise InputError(f"{cause} leaves {flag(name)} nothing to do")
+        if applies:
+            options.refuse_unused(names, cause, defaults)

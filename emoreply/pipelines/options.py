@@ -20,7 +20,8 @@ class GeneratorOptions(RunOptions):
     _sources = ("data", "init", "vectors")
 
     preset: PresetName | None = None
-    """Settings to start from; `babbling` and `ecm` are the papers' systems. Flags override them."""
+    """Settings to start from, which flags override. `babbling` and `ecm` are the papers' systems,
+    and `bert` adapts a pretrained model."""
     init: str | None = None
     """Start from the weights, tokens and settings of `bundled` or of a generator's folder."""
     vectors: str | None = None

@@ -1,7 +1,7 @@
 """A training run's folder, and the record of how the run was started."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
@@ -94,6 +94,13 @@ class RunOptions:
                     raise InputError(f"{flag(name)} cannot change in a resumed run")
         elif self.out and any(p.name != _LOCK and not p.match(SCRATCH) for p in self.out.glob("*")):
             raise InputError(f"{self.out} is not empty; add --resume, or name another --out")
+
+    def refuse_unused(self, names: Iterable[str], cause: str, defaults: Self) -> None:
+        """Refuse any of these options or model settings that was given."""
+        given, usual = (vars(each) | vars(each.model) for each in (self, defaults))
+        for name in names:
+            if given[name] != usual[name]:
+                raise InputError(f"{cause} leaves {flag(name)} nothing to do")
 
     @contextmanager
     def running(self) -> Iterator[Path]:

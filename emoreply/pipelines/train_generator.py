@@ -23,6 +23,7 @@ from gen.evaluation.scores import ScoredReplies
 from gen.generator import Generator
 from gen.tokenised import TokenisedPairs
 from gen.training.generator_task import GeneratorTask
+from gen.training.start import new_generator
 from runtime.console import say
 from runtime.training import distributed
 from runtime.training.loop import fit
@@ -48,7 +49,9 @@ def train_generator(options: GeneratorOptions) -> Path:
     task = GeneratorTask(model, splits.train, dev)
 
     with options.running() as folder:
-        size = sum(parameter.numel() for parameter in model.network.parameters())
+        size = sum(
+            parameter.numel() for parameter in model.network.parameters() if parameter.requires_grad
+        )
         say(f"Training {size:,} weights into {folder}")
         fit(task, options.training, folder)
         if distributed.is_main():
@@ -64,7 +67,7 @@ def _origin(options: GeneratorOptions) -> Generator | None:
     if options.continued:
         return Generator.load_untrained(options.continued)
     if options.init:
-        return Generator.load(bundled.resolve(options.init, bundled.GENERATOR), device="cpu")
+        return Generator.load(bundled.generator(options.init), device="cpu")
     return None
 
 
@@ -73,7 +76,7 @@ def _starting_model(
 ) -> Generator:
     torch.manual_seed(options.training.seed)
     if not origin:
-        return Generator.untrained(options.model, pairs, vectors=options.vectors)
+        return new_generator(options.model, pairs, vectors=options.vectors)
     if new := [name for name in in_order(pairs.requests.emotions) if name not in origin.emotions]:
         raise InputError(
             f"{options.init} has no emotion {', '.join(new[:9])}; relabel with its own "

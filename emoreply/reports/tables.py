@@ -92,11 +92,14 @@ def _shown(value: float | None, form: str) -> str:
 
 def print_ratings(systems: Mapping[str, "RatedSystem"], raters: Iterable["RaterAgreement"]) -> None:
     emotions = in_order(name for system in systems.values() for name in system.emotions)
-    rows = [["", "replies", "fit", *emotions, "score (95% interval)", "gain over the first"]]
+    rows = [
+        ["", "replies", "fit", "specific", *emotions, "score (95% interval)", "gain over the first"]
+    ]
     for name, system in systems.items():
         scores = (f"{system.emotions[e]:.2f}" if e in system.emotions else "-" for e in emotions)
         estimates = _estimate(system.score, ".2f"), _estimate(system.gain, "+.2f")
-        rows.append([name, f"{system.replies:,}", f"{system.fits:.2f}", *scores, *estimates])
+        shares = f"{system.fits:.2f}", _shown(system.specific, ".2f")
+        rows.append([name, f"{system.replies:,}", *shares, *scores, *estimates])
     print_table(rows)
     for pair in raters:
         kappa = "undefined" if pair.kappa is None else f"{pair.kappa:.2f}"

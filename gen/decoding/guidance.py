@@ -1,20 +1,25 @@
 """The network at work on one batch, as search sees it, with or without guidance."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from torch import Tensor
 
 from gen.decoding.search import Decoder
 from gen.inputs import Batch
 from gen.models.babbling import Babbling
+from gen.models.unilm import UniLM
+
+Network = Babbling | UniLM
 
 _MAX_LOG_RATIO = 3.0  # or a token that an unconditional decoder all but rules out would always win
 
 
-class BabblingDecoder:
-    def __init__(self, network: Babbling, batch: Batch) -> None:
+class NetworkDecoder:
+    def __init__(self, network: Network, batch: Batch) -> None:
         self._network = network
         self._batch = batch
+        self._state: Any = None  # of that network's own kind
 
     def start(self) -> Tensor:
         prediction, self._state = self._network.start(self._batch)
@@ -58,8 +63,8 @@ class Guided:
         return conditional.log_softmax(1)
 
 
-def guided(network: Babbling, batch: Batch, *, strength: float, focus: float) -> Decoder:
+def guided(network: Network, batch: Batch, *, strength: float, focus: float) -> Decoder:
     views = [(batch.without_emotions(), strength), (batch.without_posts(), focus)]
-    unconditional = [(BabblingDecoder(network, view), scale) for view, scale in views if scale != 1]
-    plain = BabblingDecoder(network, batch)
+    unconditional = [(NetworkDecoder(network, view), scale) for view, scale in views if scale != 1]
+    plain = NetworkDecoder(network, batch)
     return Guided(plain, unconditional) if unconditional else plain

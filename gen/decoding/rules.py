@@ -1,14 +1,16 @@
 """What a reply may not do, as functions from scores to scores. Shapes: R rows, V vocabulary."""
 
+import re
+
 import torch
 from torch import Tensor
 
 from corpora.batching.sequences import Sequences
 from corpora.errors import InputError
 from corpora.text.vocabulary import PAD, START, UNK, Vocabulary
-from gen.decoding.search import Rule
 
 _LOOP = 4  # characters
+_PART_OF_A_WORD = re.compile("[a-z0-9]")
 _LARGEST_TABLE = 10**8
 
 
@@ -64,8 +66,13 @@ class NoLoops:
         return scores
 
 
-def fewer_repeats(penalty: float) -> Rule:
-    def rule(scores: Tensor, replies: Tensor) -> Tensor:
-        return scores.scatter_(1, replies, scores.gather(1, replies) - penalty)
+class Repeats:
+    """A lone Latin letter or digit is only part of a word, such as app or 100, and may repeat."""
 
-    return rule
+    def __init__(self, vocabulary: Vocabulary, device: torch.device) -> None:
+        counted = [not _PART_OF_A_WORD.fullmatch(token) for token in vocabulary.spellings]
+        self._counted = torch.tensor(counted, device=device)
+
+    def penalise(self, penalty: float, scores: Tensor, replies: Tensor) -> Tensor:
+        lowered = scores.gather(1, replies) - penalty * self._counted[replies]
+        return scores.scatter_(1, replies, lowered)

@@ -5,7 +5,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from corpora.errors import InputError, located
 from corpora.formats.rows import Row
@@ -15,7 +15,7 @@ from corpora.records import Pair
 from corpora.splits import stable_hash
 from corpora.text.normalise import normalise
 
-COLUMNS = ("id", "post", "emotion", "reply", "fits", "shows")
+COLUMNS = ("id", "post", "emotion", "reply", "fits", "shows", "specific")
 
 _ANSWERS = {
     **dict.fromkeys(("1", "1.0", "y", "yes", "true", "是"), 1),
@@ -38,6 +38,13 @@ class Key:
     systems: list[str]
     items: dict[str, Item]
     """By id, in the sheet's order."""
+
+
+class Rating(NamedTuple):
+    score: int
+    """The task's: 0 unless the reply fits, and 2 if it shows its emotion too."""
+    specific: bool | None
+    """Whether it scores 2 and would not equally suit unrelated posts. None if that is not rated."""
 
 
 def draw_key(systems: Mapping[str, Sequence[Pair]], *, posts: int | None, seed: int) -> Key:
@@ -67,7 +74,9 @@ def draw_key(systems: Mapping[str, Sequence[Pair]], *, posts: int | None, seed: 
 
 
 def write_sheet(key: Key, stream: TextIO, *, separator: str) -> None:
-    rows = ([name, item.post, item.emotion, item.reply, "", ""] for name, item in key.items.items())
+    rows = (
+        [name, item.post, item.emotion, item.reply, "", "", ""] for name, item in key.items.items()
+    )
     write_rows([COLUMNS, *rows], stream, separator=separator, bom=True)
 
 
@@ -79,21 +88,31 @@ def read_key(path: Path) -> Key:
         raise InputError(f"{path} is not a key that `emoreply ratings write` made") from None
 
 
-def read_sheet(source: str, key: Key, hints: FileHints) -> dict[str, int]:
-    """The task's score for each row that is rated, by id."""
-    scores: dict[str, int] = {}
+def read_sheet(source: str, key: Key, hints: FileHints) -> dict[str, Rating]:
+    """The rows that are rated, by id. The column `specific` may be missing, or left empty."""
+    ratings: dict[str, Rating] = {}
     with located(source):
-        for row in read_rows(source, _no_header, hints):
+        rows = list(read_rows(source, _no_header, hints))
+        with_specific = any(_cell(row, "specific") for row in rows)
+        for row in rows:
             identity = _cell(row, "id")
             if identity not in key.items:
                 raise InputError(f"line {row.line}: the key has no id {identity!r}; name its --key")
-            if _cell(row, "fits") or _cell(row, "shows"):
-                score = 1 + _answer(row, "shows") if _answer(row, "fits") else 0
-                if scores.setdefault(identity, score) != score:
+            if any(_cell(row, column) for column in ("fits", "shows", "specific")):
+                rating = _rating(row, with_specific=with_specific)
+                if ratings.setdefault(identity, rating) != rating:
                     raise InputError(f"line {row.line}: {identity} is rated twice; keep one row")
-        if not scores:
+        if not ratings:
             raise InputError("no row is rated; put 1 or 0 under fits and shows")
-    return scores
+    return ratings
+
+
+def _rating(row: Row, *, with_specific: bool) -> Rating:
+    """After a 0, the later columns need no answer."""
+    score = 1 + _answer(row, "shows") if _answer(row, "fits") else 0
+    if not with_specific:
+        return Rating(score, None)
+    return Rating(score, score == 2 and bool(_answer(row, "specific")))
 
 
 def _no_header(_: list[list[str]]) -> Sequence[str]:

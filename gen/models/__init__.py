@@ -1,1 +1,1 @@
-"""The generators' networks: Babbling and its parts, and ECM's memories."""
+"""The generators' networks: Babbling and its parts, ECM's memories, and BERT as a UniLM."""

@@ -24,7 +24,7 @@ from gen.inputs import NO_EMOTION, Batch
 from gen.models import pointer
 from gen.models.attention import MultiHopAttention, Source
 from gen.models.ecm import ExternalMemory, InternalMemory
-from gen.models.softmax import Prediction, log_uniform
+from gen.models.softmax import Prediction, TeacherForced, log_uniform
 from gen.settings import GeneratorSettings
 from runtime.device import to_autocast_dtype
 from runtime.nn.gru import GRUCell, StackedGRU
@@ -47,16 +47,8 @@ class State(NamedTuple):
             self.emotion.index_select(0, rows),
             self.memory.index_select(0, rows),
             self.source and Source(*(part.index_select(0, rows) for part in self.source)),
-            self.copy_source
-            and pointer.CopySource(*(part.index_select(0, rows) for part in self.copy_source)),
+            self.copy_source and self.copy_source.select(rows),
         )
-
-
-class TeacherForced(NamedTuple):
-    predictions: list[tuple[Prediction, Tensor]]
-    """Beside their targets: for the replies' first words, and then for the rest."""
-    penalty: Tensor
-    """The summed losses that training adds to the words' own, and that perplexity leaves out."""
 
 
 class Babbling(nn.Module):

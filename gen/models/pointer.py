@@ -26,6 +26,9 @@ class CopySource(NamedTuple):
     logits: Tensor  # [B, S]
     bonuses: Tensor  # [B, S]
 
+    def select(self, rows: Tensor) -> "CopySource":
+        return CopySource(*(part.index_select(0, rows) for part in self))
+
 
 class Pointer(nn.Module):
     def __init__(self, hidden_size: int, embedding_size: int) -> None:

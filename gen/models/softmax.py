@@ -11,6 +11,7 @@ from torch.nn.functional import logsigmoid, nll_loss, softplus
 
 from corpora.text.vocabulary import PAD
 from runtime.nn.linear import linear
+from runtime.nn.lora import FrozenEmbedding
 
 MASKED = -60.0  # a logit; minus infinity would give NaN where nothing else is left to sum
 
@@ -46,7 +47,7 @@ class Prediction(NamedTuple):
     """Logits that are not yet multiplied out, since training needs only a few of them."""
 
     features: Tensor  # [N, F]
-    embedding: nn.Embedding  # [V, F]
+    embedding: nn.Embedding | FrozenEmbedding  # [V, F]
     bias: Tensor  # [V]
     copies: Copies | None = None
     gate: Gate | None = None
@@ -60,6 +61,13 @@ class Prediction(NamedTuple):
         shares = torch.cat([logits, self.copies.logits], dim=1).softmax(1)
         written, copied = shares.tensor_split([logits.shape[1]], dim=1)
         return written.scatter_add(1, self.copies.tokens, copied).add_(_TINY).log_()
+
+
+class TeacherForced(NamedTuple):
+    predictions: list[tuple[Prediction, Tensor]]
+    """Beside their targets: Babbling has one for the replies' first words, and one for the rest."""
+    penalty: Tensor
+    """The summed losses that training adds to the words' own, and that perplexity leaves out."""
 
 
 class Negatives(NamedTuple):

@@ -9,17 +9,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from corpora.batching.batches import balanced_rows, shuffled_batches, sorted_batches
+from corpora.batching.batches import (
+    balanced_rows,
+    shuffled_batches,
+    sorted_batches,
+)
 from corpora.batching.sequences import Indices
 from corpora.records import Pair
 from corpora.text.vocabulary import UNK
+from gen.decoding.guidance import Network
 from gen.generator import Generator
 from gen.inputs import Request
-from gen.models.babbling import Babbling
 from gen.models.softmax import draw_negatives, full_loss, sampled_loss
 from gen.settings import Decoding
 from gen.tokenised import TokenisedPairs
-from runtime.device import device_of
+from runtime.device import autocast, device_of
 from runtime.settings import TrainingSettings
 from runtime.training.loop import Task, Validation
 
@@ -37,11 +41,14 @@ class EncodedPairs:
         # A reply that is cut loses its END too, or it would teach stopping in mid-sentence.
         self.replies = pairs.replies.encoded(vocabulary, length, always_end=False)
         self.unknown_words = set(pairs.replies.tokens) - set(vocabulary.tokens)
-        # Sorting on this groups by the reply's length and then the post's, as a reply costs more.
         posts = self.requests.posts.lengths
-        self.lengths = self.replies.lengths * (posts.max() + 1) + posts
+        self.groups: Indices | None = None
+        if model.settings.pretrained:  # it reads a post once for all its replies in a batch
+            self.lengths, self.groups = posts, pairs.requests.post_of
+        else:  # sorting on this goes by the reply's length and then the post's, as that costs less
+            self.lengths = self.replies.lengths * (posts.max() + 1) + posts
 
-    def loss(self, network: Babbling, rows: Indices) -> Tensor:
+    def loss(self, network: Network, rows: Indices) -> Tensor:
         """Summed over the tokens of these pairs' replies. Outside training it is the exact one."""
         device, settings = device_of(network), network.settings
         batch = self.requests.batch(rows, device)
@@ -79,10 +86,11 @@ class GeneratorTask(Task):
         ]
 
     def batches(self, settings: TrainingSettings, rng: np.random.Generator) -> list[Indices]:
-        rows = balanced_rows(self._train.requests.emotions, settings.balance, rng)
-        return shuffled_batches(rows, self._train.lengths, settings.batch_size, rng)
+        train = self._train
+        rows = balanced_rows(train.requests.emotions, settings.balance, rng)
+        return shuffled_batches(rows, train.lengths, settings.batch_size, rng, groups=train.groups)
 
-    def loss(self, network: Babbling, rows: Indices) -> Tensor:
+    def loss(self, network: Network, rows: Indices) -> Tensor:
         # Batches differ in length. Dividing each by its own would overweight short replies.
         return self._train.loss(network, rows) / (len(rows) * self._mean_length)
 
@@ -91,9 +99,10 @@ class GeneratorTask(Task):
 
         Without that, a smaller vocabulary would look like a better model.
         """
-        dev = self._dev
+        dev, network, pretrained = self._dev, self.model.network, self.model.settings.pretrained
         batches = sorted_batches(dev.lengths, _DEV_BATCH)
-        total = sum(dev.loss(self.model.network, rows).item() for rows in batches)
+        with autocast(device_of(network), "auto" if pretrained else "float32"):
+            total = sum(dev.loss(network, rows).item() for rows in batches)
         tokens, unknown = len(dev.replies.ids), int((dev.replies.ids == UNK).sum())
         words_behind_unk = len(self._train.unknown_words | dev.unknown_words)
         loss = (total + unknown * math.log(max(words_behind_unk, 1))) / tokens

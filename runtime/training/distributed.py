@@ -72,6 +72,7 @@ def data_parallel(network: nn.Module, *, sparse: bool) -> Callable[[LossOf], Ten
     return DistributedDataParallel(
         _LossModule(network),
         process_group=group,
+        broadcast_buffers=False,  # ours never change, and a pretrained model's are large
         find_unused_parameters=True,  # a batch of first turns has no use for a context model
     )
 

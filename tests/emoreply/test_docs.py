@@ -58,7 +58,7 @@ def test_the_commands_run_on_small_stand_ins_for_their_data(page, run, monkeypat
 
     for command in commands(page):
         if command.startswith("ratings score"):
-            filled = Path("sheet.csv").read_text(encoding="utf-8").replace(",,\n", ",1,1\n")
+            filled = Path("sheet.csv").read_text(encoding="utf-8").replace(",,,\n", ",1,1,1\n")
             for rater in ("ann.csv", "bo.csv"):
                 Path(rater).write_text(filled, encoding="utf-8")
         result = run(command + " --max-steps 2" * command.startswith("train"), "今天下雨了")

@@ -10,11 +10,12 @@ from emoreply import bundled
 from gen.generator import Generator, Request
 from gen.settings import Decoding, GeneratorSettings
 from gen.tokenised import TokenisedPairs
+from gen.training.start import new_generator
 from runtime.folder import DESCRIPTION, VOCABULARIES, WEIGHTS, save_weights
 
 
 def untrained(settings, pairs):
-    return Generator.untrained(settings, TokenisedPairs.of(pairs, settings))
+    return new_generator(settings, TokenisedPairs.of(pairs, settings))
 
 
 def stored(pairs, folder, tokenizer="subwords"):

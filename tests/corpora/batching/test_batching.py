@@ -49,3 +49,10 @@ def test_balance_sets_the_share_of_a_rare_emotion(balance, rare_share):
     rows = balanced_rows(classes, balance, np.random.default_rng(0))
     assert classes[rows].mean() == pytest.approx(rare_share, abs=0.01)
     assert (len(set(rows)) == len(classes)) == (balance == 0)
+
+
+def test_a_groups_rows_share_a_batch():
+    rng, groups = np.random.default_rng(0), np.tile(np.arange(300), 4)
+    batches = shuffled_batches(rng.permutation(1200), groups % 7, 8, rng, groups=groups)
+    assert sorted(np.concatenate(batches)) == list(range(1200))
+    assert {len(set(groups[rows])) for rows in batches} == {2}

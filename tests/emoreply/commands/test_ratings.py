@@ -55,6 +55,18 @@ def test_sheets_are_scored_by_the_tasks_rule_however_they_were_saved(run, rows):
     assert result["agreement"] == [{"raters": ["ann", "bo"], "rows": 9, "same": 1, "kappa": 1}]
 
 
+def test_specific_counts_only_for_a_reply_that_scores_two_and_may_be_left_out(run, rows):
+    fill("ann", rows, lambda row: (*strictly(row), "0" if row["post"] == "下雨了" else "1"))
+    fill("bo", [dict(list(row.items())[:-1]) for row in rows], strictly)
+
+    def shares(sheets):
+        (result,) = run(f"ratings score {sheets} --key sheet.key.json --json").records
+        return [system["specific"] for system in result["systems"].values()]
+
+    assert shares("ann") == shares("ann bo") == [0, pytest.approx(2 / 6)]
+    assert shares("bo") == [None, None]
+
+
 def test_a_rater_who_always_says_yes_agrees_only_by_chance_and_may_skip_rows(run, rows):
     fill("ann", rows, strictly)
     fill("bo", rows, lambda row: ("", "") if row["post"] == "放假了" else ("Yes", "是"))

@@ -64,6 +64,29 @@ def test_running_out_of_memory_gets_one_line(run, monkeypatch):
     assert run(TINY).refused("out of memory")
 
 
+def test_a_pretrained_generator_learns_the_pairs_resumes_and_starts_another_run(run, tiny_bert):
+    flags = f"--pretrained {tiny_bert} --adapter-rank 8 --learning-rate 4e-3 --batch-size 24"
+    run(f"train --data pairs {flags} --out whole --max-steps 100")
+    run(f"train --data pairs {flags} --out broken --max-steps 30")
+    assert run("train --out broken --resume --max-steps 100").status == 0
+    assert Path("whole", WEIGHTS).read_bytes() == Path("broken", WEIGHTS).read_bytes()
+    assert run("train --data pairs --init whole --out next --max-steps 1").status == 0
+    replies = Bot.load("next", guard=False).replies(["你看见鱼"])
+    assert [reply.text for reply in replies] == ["喜欢鱼", "可怜的鱼", "别再提鱼"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--preset bert --hops 1", "leaves --hops nothing to do"),
+        ("--adapter-rank 4", "leaves --adapter-rank nothing to do"),
+        ("--pretrained .", "could not fetch"),
+    ],
+)
+def test_flags_that_suit_only_the_other_kind_of_generator_are_refused(run, flags, cause):
+    assert run(f"train --data pairs {flags}").refused(cause)
+
+
 def test_flags_override_a_preset(run):
     run(f"{TINY} --preset babbling --hops 1 --out run --max-steps 2")
     sizes = {"hidden_size": 8, "embedding_size": 8, "max_reply_length": 6, "samples": 4}

@@ -131,6 +131,7 @@ def test_laughter_is_not_a_loop():
     assert written(["哈"], laughing, 2) == "哈哈哈"
 
 
-def test_a_token_is_penalised_once_however_often_it_was_used():
-    scores = rules.fewer_repeats(2)(torch.zeros(1, 7), torch.tensor([[4, 6, 4]]))
-    assert scores.tolist() == [[0, 0, 0, 0, -2, 0, -2]]
+def test_a_token_is_penalised_once_however_often_it_was_used_and_a_lone_letter_never():
+    repeats = rules.Repeats(Vocabulary(["好", "的", "ok", "p", "0"]), CPU)
+    scores = repeats.penalise(2, torch.zeros(1, 9), torch.tensor([[4, 6, 4, 7, 8]]))
+    assert scores.tolist() == [[0, 0, 0, 0, -2, 0, -2, 0, 0]]

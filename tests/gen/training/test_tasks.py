@@ -8,7 +8,7 @@ from corpora.errors import InputError
 from corpora.records import Pair
 from corpora.splits import split_pairs
 from corpora.text.vocabulary import END
-from gen.decoding.guidance import BabblingDecoder
+from gen.decoding.guidance import NetworkDecoder
 from gen.decoding.reranker import FOLDER
 from gen.decoding.rules import no_special_tokens
 from gen.decoding.search import beam_search
@@ -19,6 +19,7 @@ from gen.settings import Decoding, GeneratorSettings
 from gen.tokenised import TokenisedPairs
 from gen.training.generator_task import EncodedPairs, GeneratorTask
 from gen.training.reranker_task import RerankerTask
+from gen.training.start import new_generator
 from runtime.settings import TrainingSettings
 from runtime.training.loop import fit
 
@@ -29,7 +30,7 @@ ECM = {"learn_to_start": False, "samples": 0, "steps": 500, "internal_memory": T
 
 
 def untrained(settings, pairs):
-    return Generator.untrained(settings, TokenisedPairs.of(pairs, settings))
+    return new_generator(settings, TokenisedPairs.of(pairs, settings))
 
 
 def trained(pairs, folder, *, steps=300, precision="float32", **changes):
@@ -102,7 +103,7 @@ def test_the_searchs_score_is_the_teacher_forced_score(toy_pairs, learn_to_start
         torch.nn.init.normal_(parameter, std=0.3)
     requests = model.encode([Request(pair.post, pair.emotion) for pair in toy_pairs])
     rows, cpu = np.arange(0, len(toy_pairs), 25), torch.device("cpu")
-    decoder = BabblingDecoder(model.network, requests.batch(rows, cpu))
+    decoder = NetworkDecoder(model.network, requests.batch(rows, cpu))
     found = beam_search(decoder, [no_special_tokens], max_length=6, beam=3, length_penalty=2)
     for row, tokens, score in zip(rows, found.tokens, found.scores, strict=True):
         predictions, _ = model.network(requests.batch(row[None], cpu), tokens[None])

@@ -14,6 +14,7 @@ from gen.generator import Generator
 from gen.settings import GeneratorSettings
 from gen.tokenised import TokenisedPairs
 from gen.training.generator_task import GeneratorTask
+from gen.training.start import new_generator
 from runtime.folder import WEIGHTS
 from runtime.settings import TrainingSettings
 from runtime.training.loop import Validation, fit
@@ -26,7 +27,7 @@ NOISY = GeneratorSettings(
 
 
 def untrained(settings, pairs):
-    return Generator.untrained(settings, TokenisedPairs.of(pairs, settings))
+    return new_generator(settings, TokenisedPairs.of(pairs, settings))
 
 
 def task_for(pairs, costs=None):
