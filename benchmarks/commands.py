@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from emoreply.cli import main
-from runtime.training.trainer import CHECKPOINT
+from emoreply.pipelines.runs import RECORD
 
 
 def emoreply(*arguments: str | Path) -> None:
@@ -18,4 +18,4 @@ def emoreply(*arguments: str | Path) -> None:
 
 def train(command: str, flags: Sequence[str], folder: Path) -> None:
     """Start a run, or finish the one in `folder`."""
-    emoreply(command, *(["--resume"] if (folder / CHECKPOINT).exists() else flags), "--out", folder)
+    emoreply(command, *(["--resume"] if (folder / RECORD).exists() else flags), "--out", folder)

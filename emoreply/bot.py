@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from corpora.emotions import OTHER, choose_emotion
 from corpora.errors import InputError
 from corpora.records import Risk, Utterance
-from corpora.text.normalise import normalise
+from corpora.text.normalise import letters, normalise
 from emoreply import bundled
 from emoreply.conversation.choice import suitable_emotion
 from emoreply.conversation.guard.guard import Guard
@@ -18,6 +18,7 @@ from emoreply.conversation.guard.responses import LISTENING, Response
 from emoreply.conversation.guard.settings import GUARDED, GuardSettings
 from emoreply.generators import ReplyModel, load_generator
 from emoreply.judge import Judge
+from gen.generator import Generator
 from gen.inputs import Request
 from gen.settings import BATCH_SIZE, Decoding
 from runtime.settings import DeviceName
@@ -25,6 +26,7 @@ from runtime.settings import DeviceName
 ALL, AUTO = "all", "auto"
 
 _DEFAULT_DECODING = Decoding()
+_TRIES = 10  # to find a reply that is new
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ class Bot:
         guard: bool = True,
         help_reply: str | None = None,
     ) -> Self:
-        """The generator in a folder, the bundled one, or a baseline: fixed or retrieval:CORPUS."""
+        """The bundled generator, `large`, a folder's, or a baseline: fixed or retrieval:CORPUS."""
         guarding = GuardSettings(guard=guard, help_reply=help_reply)
         return cls(load_generator(folder, device), guarding)
 
@@ -169,12 +171,15 @@ def _reply(turn: Turn, emotion: str, said: str | Response) -> Reply:
 class Conversation:
     """One user's posts in turn. Their mood is read in the light of the posts before.
 
-    Once they have spoken of self-harm, no model answers them again: any short line may be about it.
+    A model says nothing twice, if it can find anything else. Once they have spoken of self-harm, no
+    model answers them again: any short line may be about it.
     """
 
     def __init__(self, bot: Bot) -> None:
         self._bot, self._sense = bot, bot.mood_model.stream()
         self._listening = cycle(LISTENING)
+        self._said: set[str] = set()
+        self._redraws = count(1)
         self.at_risk = False
 
     def reply(self, post: str, *, decoding: Decoding = _DEFAULT_DECODING) -> Reply:
@@ -192,4 +197,29 @@ class Conversation:
         """Replies to a post that `hear` has taken in."""
         emotions = self._bot.select(emotion)
         turn = heard if emotions == [AUTO] else heard._replace(mood=None)
-        return self._bot.answer([turn], emotions, decoding, BATCH_SIZE)
+        replies = self._bot.answer([turn], emotions, decoding, BATCH_SIZE)
+        for place, name in enumerate(emotions):
+            if not replies[place].guard and letters(replies[place].text) in self._said:
+                replies[place] = self._redrawn(turn, name, decoding) or replies[place]
+        self._said.update(letters(reply.text) for reply in replies)
+        return replies
+
+    def _redrawn(self, turn: Turn, emotion: str, usual: Decoding) -> Reply | None:
+        """Drawn more and more boldly, and from fewer, or a reranker would choose the same again."""
+        generator = self._bot.generator
+        if not isinstance(generator, Generator):  # a baseline has one reply
+            return None
+        for attempt in range(_TRIES):
+            bolder = Decoding(
+                strength=usual.strength,
+                focus=usual.focus,
+                search="auto" if generator.reranker else "sample",
+                candidates=max(4 - attempt, 1) if generator.reranker else None,
+                temperature=usual.temperature + 0.1 * attempt,
+                clean=usual.clean,
+                seed=usual.seed + next(self._redraws),
+            )
+            (reply,) = self._bot.answer([turn], [emotion], bolder, BATCH_SIZE)
+            if not reply.guard and letters(reply.text) not in self._said:
+                return reply
+        return None

@@ -21,13 +21,11 @@ HELP = {
     "/quit": "end the chat, as does Ctrl-D",
 }
 
-_TRIES = 8  # seeds, to find a reply that is new
-
 
 class Chat:
     _heard: Turn | None
     """The last post."""
-    _shown: set[Reply]
+    _shown: set[str]
 
     def __init__(self, bot: Bot, emotion: str, decoding: Decoding) -> None:
         bot.select(emotion)
@@ -39,7 +37,7 @@ class Chat:
         if not (line.startswith("/") and word.isalnum()) or (rest and word != "strength"):
             self._take(line)
         elif word == "five":
-            self._show(self._answer(ALL, self._decoding))
+            self._show(self._answer(ALL))
         elif word == "again":
             self._show(self._another())
         elif word == "strength":
@@ -56,37 +54,24 @@ class Chat:
 
     def _take(self, post: str) -> None:
         was_at_risk = self._conversation.at_risk
-        self._heard, self._shown, self._draws = self._conversation.hear(post), set(), 0
-        self._show(self._answer(self._emotion, self._decoding))
+        self._heard = self._conversation.hear(post)
+        self._show(self._answer(self._emotion))
         if self._conversation.at_risk and not was_at_risk:
             say("Replies stay gentle from here on. /new starts another conversation.")
 
     def _forget(self) -> None:
-        self._conversation, self._heard, self._draws = self._bot.conversation(), None, 0
+        self._conversation, self._heard, self._shown = self._bot.conversation(), None, set()
 
-    def _answer(self, emotion: str, decoding: Decoding) -> list[Reply]:
+    def _answer(self, emotion: str) -> list[Reply]:
         if not self._heard:
             raise InputError("type a post first")
-        return self._conversation.answer(self._heard, emotion, decoding)
+        return self._conversation.answer(self._heard, emotion, self._decoding)
 
     def _another(self) -> list[Reply]:
-        """Drawn more and more boldly, since the reranker would choose the same among many."""
-        how = self._decoding
-        for attempt in range(_TRIES):
-            self._draws += 1
-            bolder = Decoding(
-                strength=how.strength,
-                focus=how.focus,
-                clean=how.clean,
-                seed=how.seed + self._draws,
-                temperature=how.temperature + 0.05 * attempt,
-            )
-            reranks = getattr(self._bot.generator, "reranker", None)
-            bolder = replace(bolder, candidates=4) if reranks else replace(bolder, search="sample")
-            replies = self._answer(self._emotion, bolder)
-            if not self._shown.issuperset(replies) or (self._heard and self._heard.response):
-                return replies
-        raise InputError("it has no other reply; try another emotion or strength")
+        replies = self._answer(self._emotion)
+        if all(reply.text in self._shown and not reply.guard for reply in replies):
+            raise InputError("it has no other reply; try another emotion or strength")
+        return replies
 
     def _set_strength(self, typed: str) -> None:
         try:
@@ -98,7 +83,7 @@ class Chat:
         say(f"The strength is {decoding.strength:g}.")
 
     def _show(self, replies: list[Reply]) -> None:
-        self._shown.update(replies)
+        self._shown.update(reply.text for reply in replies)
         print_table(dict.fromkeys((_caption(reply), reply.text) for reply in replies), left=2)
         sys.stdout.flush()
 

@@ -19,6 +19,8 @@ COMMANDS = {
     "evaluate": "score any system's replies",
     "ratings": "write a blind rating sheet, or score filled ones",
     "train": "train a generator; with no flags, the quick start",
+    "train-reranker": "teach a generator to choose among its replies, from rating sheets",
+    "distil": "have a large generator write pairs for a small one to train on",
     "classify": "name the emotion of each text in a file",
     "label": "give emotions to pairs that have none",
     "train-classifier": "train an emotion classifier",

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -18,19 +18,23 @@ from corpora.text.vocabulary import Vocabulary
 from corpora.text.word_roles import NO_ROLE
 from corpora.transitions import Transitions
 from gen.decoding import rules
-from gen.decoding.guidance import Network, guided
+from gen.decoding.guidance import guided
 from gen.decoding.obscenity import NoPhrases, obscenities
-from gen.decoding.reranker import FOLDER, Reranker
-from gen.decoding.search import Rule, beam_search, sample
+from gen.decoding.reranker import Reranker
+from gen.decoding.search import Hypotheses, Rule, beam_search, sample
 from gen.inputs import Batch, EncodedRequests, Request
-from gen.models.babbling import Babbling
-from gen.models.unilm import UniLM
-from gen.settings import BATCH_SIZE, LONGEST_REPLY, Decoding, GeneratorSettings
+from gen.models.network import Network, build_network
+from gen.settings import BATCH_SIZE, LONGEST_REPLY, RERANKER_FOLDER, Decoding, GeneratorSettings
 from gen.tokenised import TokenisedRequests
-from runtime.bert import load_bert
 from runtime.device import device_of
 from runtime.folder import StoredModel, check_inside, refusing_damage
 from runtime.settings import DeviceName
+
+
+class Scored(NamedTuple):
+    reply: str
+    score: float
+    """The search's own, or the reranker's if it chose. Higher is better."""
 
 
 class Generator(StoredModel[GeneratorSettings, Network]):
@@ -41,7 +45,7 @@ class Generator(StoredModel[GeneratorSettings, Network]):
 
     @classmethod
     def load(cls, folder: str | Path, *, device: DeviceName = "auto") -> Self:
-        model, inner = super().load(folder, device=device), Path(folder, FOLDER)
+        model, inner = super().load(folder, device=device), Path(folder, RERANKER_FOLDER)
         with refusing_damage(Path(folder)):
             model.transitions = Transitions.load(Path(folder))
         if os.path.lexists(inner):
@@ -64,10 +68,7 @@ class Generator(StoredModel[GeneratorSettings, Network]):
         return self.vocabularies["reply" if self.settings.shared_table else "post"]
 
     def _build(self) -> Network:
-        if name := self.settings.pretrained:
-            vocabulary = self.vocabularies["reply"]
-            return UniLM(self.settings, load_bert(name), vocabulary, len(self.emotions))
-        return Babbling.sized(self.settings, self.vocabularies, self.emotions)
+        return build_network(self.settings, self.vocabularies, self.emotions)
 
     def encode(self, requests: Sequence[Request] | TokenisedRequests) -> EncodedRequests:
         if not isinstance(requests, TokenisedRequests):
@@ -85,22 +86,27 @@ class Generator(StoredModel[GeneratorSettings, Network]):
             np.array([known.get(label or "", 0) for label in requests.post_emotions], np.int64),
         )
 
-    @torch.inference_mode()
     def reply(
         self, requests: Sequence[Request], decoding: Decoding, *, batch_size: int = BATCH_SIZE
     ) -> list[str]:
         """A reply to each request, in order. It does not depend on the other requests."""
+        return [each.reply for each in self.scored_replies(requests, decoding, batch_size)]
+
+    @torch.inference_mode()
+    def scored_replies(
+        self, requests: Sequence[Request], decoding: Decoding, batch_size: int
+    ) -> list[Scored]:
         decoding.guidance(self.settings)  # refused now, even if there is no request
-        encoded, replies = self.encode(requests), [""] * len(requests)
+        encoded, replies = self.encode(requests), [Scored("", 0)] * len(requests)
         decoding = decoding.resolved(has_reranker=self.reranker is not None)
         for rows in sorted_batches(encoded.posts.lengths, batch_size):
             batch = encoded.batch(rows, device_of(self.network))
             found = self._search(batch, [requests[row] for row in rows], decoding)
-            for row, tokens in zip(rows, found.tolist(), strict=True):
-                replies[row] = self.vocabularies["reply"].decode(tokens).strip()
+            for row, tokens, score in zip(rows, *(part.tolist() for part in found), strict=True):
+                replies[row] = Scored(self.vocabularies["reply"].decode(tokens).strip(), score)
         return replies
 
-    def _search(self, batch: Batch, requests: list[Request], how: Decoding) -> Tensor:
+    def _search(self, batch: Batch, requests: list[Request], how: Decoding) -> Hypotheses:
         decoder = guided(self.network, batch, **how.guidance(self.settings))
         limits: list[Rule] = [*self._bans, partial(self._repeats.penalise, how.repeat_penalty)]
         if how.clean:
@@ -109,11 +115,12 @@ class Generator(StoredModel[GeneratorSettings, Network]):
         if how.search == "beam":
             return beam_search(
                 decoder, limits, max_length=length, beam=how.beam, length_penalty=how.length_penalty
-            ).tokens
-        times = how.candidates if how.search == "auto" else 1
+            )
+        reranker = self.reranker if how.search == "auto" else None
+        times = (how.candidates or self.settings.default_candidates) if reranker else 1
         draws = _draws(requests, how.seed, times, length + 1).to(device_of(self.network))
         found = sample(decoder, limits, draws, temperature=how.temperature, top_k=how.top_k)
-        return self.reranker.choose(batch, found) if self.reranker and times > 1 else found.tokens
+        return reranker.choose(batch, found) if reranker else found
 
     @cached_property
     def _bans(self) -> list[Rule]:

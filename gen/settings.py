@@ -10,6 +10,8 @@ PresetName = Literal["default", "babbling", "ecm", "bert"]
 
 LONGEST_REPLY = 500
 """Tokens, whatever a model's settings say."""
+RERANKER_FOLDER = "critic"
+"""Within its generator's folder."""
 BATCH_SIZE = 32
 """Replies searched for at once."""
 
@@ -58,6 +60,8 @@ class GeneratorSettings(ModelSettings):
     """With --blanking: the --strength of a reply that asks for none."""
     default_focus: float = 1.2
     """With --blanking: the --focus of a reply that asks for none."""
+    default_candidates: int = 24
+    """With a reranker: the --candidates of a reply that asks for none."""
     internal_memory: bool = False
     """ECM's store of emotion, which a reply uses up."""
     lexicon: int = 0
@@ -73,7 +77,7 @@ class GeneratorSettings(ModelSettings):
         check_range(self, "emotion_size", "hops", "samples", "lexicon", least=0)
         check_range(self, "layers", "hops", least=0, below=100)
         check_range(self, "post_emotion_loss", least=0)
-        check_range(self, "tuned_layers", "adapter_rank", least=1, below=1025)
+        check_range(self, "tuned_layers", "adapter_rank", "default_candidates", least=1, below=1025)
         check_range(self, "default_strength", "default_focus", least=0, below=20)
         check_range(self, "blanking", least=0, below=1)
         if self.copy and not self.shared_table:
@@ -90,7 +94,7 @@ class GeneratorSettings(ModelSettings):
 
 _FREE = (
     "dropout", "replies_per_post", "max_post_length", "max_reply_length", "default_strength",
-    "default_focus",
+    "default_focus", "default_candidates",
 )  # fmt: skip
 ADJUSTABLE = (*_FREE, "samples")
 """The settings that may change when training goes on from another model's weights."""
@@ -137,10 +141,12 @@ PRESETS: dict[PresetName, GeneratorSettings] = {
         blanking=0.05,
         default_strength=1,
         default_focus=1,
+        default_candidates=8,
     ),
 }
 DEFAULT_TRAINING = TrainingSettings()
 BERT_TRAINING = TrainingSettings(batch_size=96, patience=1)
+RERANKER_TRAINING = TrainingSettings(batch_size=128, patience=1, balance=0)
 
 _UNUSED = {
     "auto": ("beam", "length_penalty"),
@@ -158,8 +164,8 @@ class Decoding:
     search: Literal["auto", "beam", "sample"] = "auto"
     """`beam` looks for the likeliest reply, and `sample` draws one. `auto` draws several for the
     model's reranker to choose from, or is `beam` if it has none."""
-    candidates: int = 24
-    """How many replies the reranker chooses from."""
+    candidates: int | None = None
+    """How many replies the reranker chooses from. By default, as the model's settings say."""
     beam: int = 5
     """Beam search: how many partial replies it keeps."""
     length_penalty: float = 1.0

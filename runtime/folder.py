@@ -21,7 +21,7 @@ from corpora.text.tokenizers import Tokenizer, load_tokenizer
 from corpora.text.vocabulary import Vocabulary
 from runtime.device import pick_device
 from runtime.settings import DeviceName, ModelSettings
-from runtime.weights import read_tensors, write_tensors
+from runtime.weights import dequantised, read_tensors, write_tensors
 
 FORMAT = 1
 DESCRIPTION = "model.json"
@@ -64,7 +64,7 @@ class StoredModel(ABC, Generic[Settings, Network]):
         model = cls.load_untrained(Path(folder))
         with refusing_damage(Path(folder)):
             weights, _ = read_tensors(Path(folder) / WEIGHTS)
-            model.network.load_state_dict(weights)
+            model.network.load_state_dict(dequantised(weights))
         model.network.to(pick_device(device))
         return model
 

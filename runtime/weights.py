@@ -11,6 +11,8 @@ from torch import Tensor
 
 from corpora.files import write_bytes
 
+_SCALES = "/scales"
+
 
 def write_tensors(
     path: Path, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None
@@ -37,3 +39,21 @@ def checksum(tensors: Mapping[str, Tensor]) -> str:
         content = tensors[name].flatten().view(torch.uint8).numpy()
         crc = zlib.crc32(content.data, crc)
     return f"{crc:08x}"
+
+
+def quantised(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """A quarter of the size: each matrix in int8, with a scale for each of its rows."""
+    stored = dict(weights)
+    for name, weight in weights.items():
+        if weight.dim() == 2 and weight.numel():
+            scales = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            stored[name], stored[name + _SCALES] = (weight / scales).round().char(), scales
+    return stored
+
+
+def dequantised(stored: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: tensor * stored[name + _SCALES] if name + _SCALES in stored else tensor
+        for name, tensor in stored.items()
+        if not name.endswith(_SCALES)
+    }

@@ -11,17 +11,17 @@ from pathlib import Path
 
 from benchmarks.data.hashes import posts_by_hash
 from corpora.records import Pair
-from gen.training.reranker_task import Rating
+from gen.training.reranker_task import RatedPair
 
 _CORPORA = ("stc", "guyu", "ecg-sentences")
 
 
 @cache
-def ratings() -> list[Rating]:
+def ratings() -> list[RatedPair]:
     posts = posts_by_hash(_CORPORA)
     lines = Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
     return [
-        (Pair(posts[key], reply[1:], emotion), reply[0] == "+")
+        RatedPair(Pair(posts[key], reply[1:], emotion), reply[0] == "+")
         for key, emotion, *replies in (line.split("\t") for line in lines)
         for reply in replies
     ]

@@ -1,4 +1,4 @@
-"""Copy a trained model into the package, with its weights in float16 to halve their size.
+"""Copy a trained model into the package, in float16, or for `large` in int8.
 
 python -m benchmarks.recipes.bundle judge runs/judge
 """
@@ -11,13 +11,15 @@ import tyro
 
 from classify.classifier import Classifier
 from emoreply import bundled
-from gen.decoding.reranker import FOLDER
 from gen.evaluation.matcher import Matcher
 from gen.generator import Generator
+from gen.settings import RERANKER_FOLDER
 from runtime.folder import StoredModel, save_weights
+from runtime.weights import quantised
 
 ROLES: dict[str, tuple[type[StoredModel[Any, Any]], Path]] = {
     "generator": (Generator, bundled.GENERATOR),
+    "large": (Generator, bundled.LARGE),
     "judge": (Classifier, bundled.JUDGE),
     "mood": (Classifier, bundled.MOOD),
     "guard": (Classifier, bundled.GUARD),
@@ -27,20 +29,23 @@ ROLES: dict[str, tuple[type[StoredModel[Any, Any]], Path]] = {
 
 
 def main(
-    role: Literal["generator", "judge", "mood", "guard", "fluency", "matcher"], run: Path, /
+    role: Literal["generator", "large", "judge", "mood", "guard", "fluency", "matcher"],
+    run: Path,
+    /,
 ) -> None:
     kind, folder = ROLES[role]
     model = kind.load(run)
     shutil.rmtree(folder, ignore_errors=True)
-    save_halved(model, folder)
+    _save(model, folder, int8=role == "large")
     if isinstance(model, Generator) and model.reranker:
-        save_halved(model.reranker, folder / FOLDER)
+        _save(model.reranker, folder / RERANKER_FOLDER, int8=role == "large")
     print(f"{folder}: {sum(file.stat().st_size for file in folder.rglob('*.*')) / 1e6:.1f} MB")
 
 
-def save_halved(model: StoredModel[Any, Any], folder: Path) -> None:
+def _save(model: StoredModel[Any, Any], folder: Path, *, int8: bool) -> None:
     model.save_description(folder)
-    save_weights(model.network.half().state_dict(), folder)
+    network = model.network
+    save_weights(quantised(network.state_dict()) if int8 else network.half().state_dict(), folder)
 
 
 if __name__ == "__main__":

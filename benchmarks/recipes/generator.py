@@ -21,9 +21,9 @@ from corpora.formats.writers import write_records
 from corpora.records import Pair
 from corpora.splits import post_hash, stable_hash
 from corpora.transitions import Transitions
-from gen.decoding.reranker import FOLDER
 from gen.generator import Generator
-from gen.training.reranker_task import Rating, RerankerTask
+from gen.settings import RERANKER_FOLDER
+from gen.training.reranker_task import RatedPair, RerankerTask
 from runtime.settings import TrainingSettings
 from runtime.training.loop import fit
 
@@ -63,11 +63,11 @@ def with_plain_anger(pairs: list[Pair]) -> list[Pair]:
 
 
 def train_reranker(generator: Path) -> None:
-    parts: tuple[list[Rating], list[Rating]] = [], []
+    parts: tuple[list[RatedPair], list[RatedPair]] = [], []
     for rating in ratings():
         parts[post_hash(rating[0].post) % 16 == 0].append(rating)  # train, dev
     torch.manual_seed(0)
-    fit(RerankerTask(Generator.load(generator), *parts), RERANKER, generator / FOLDER)
+    fit(RerankerTask(Generator.load(generator), *parts), RERANKER, generator / RERANKER_FOLDER)
 
 
 def main(out: Path = Path("runs/generator")) -> None:
@@ -76,7 +76,7 @@ def main(out: Path = Path("runs/generator")) -> None:
     run_stage(3, out, accepted())
     train_reranker(out / "3")
     run_stage(4, out, with_plain_anger(accepted()))
-    copytree(out / "3" / FOLDER, out / "4" / FOLDER, dirs_exist_ok=True)
+    copytree(out / "3" / RERANKER_FOLDER, out / "4" / RERANKER_FOLDER, dirs_exist_ok=True)
     Transitions.load(out / "1").save(out / "4")  # the only stage with people's own replies
 
 

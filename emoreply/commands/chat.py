@@ -19,7 +19,7 @@ class Options:
     """Type a post, and read the reply. /help lists the commands; Ctrl-D ends the chat."""
 
     model: str = bundled.NAME
-    """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
+    """`bundled`, `large`, a generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     emotion: str = "auto"
     """An emotion's name or id, `all`, or `auto` for the one that suits your mood."""
     device: DeviceName = "auto"

@@ -44,7 +44,7 @@ class Options:
     out: str = STANDARD_STREAM
     """A file, or - for standard output."""
     model: str = bundled.NAME
-    """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
+    """`bundled`, `large`, a generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     emotion: str = "all"
     """An emotion's name or id, `all` for each but `other`, or `auto` to suit the post's mood."""
     format: Literal["jsonl", "tsv", "csv", "ecg"] | None = None

@@ -22,7 +22,7 @@ class Options:
     """Serve a page to try a model on, and JSON calls for replies and verdicts."""
 
     model: str = bundled.NAME
-    """A generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
+    """`bundled`, `large`, a generator's folder, or a baseline: `fixed` or `retrieval:CORPUS`."""
     judge: str = bundled.NAME
     """A classifier's folder."""
     port: int = 8000

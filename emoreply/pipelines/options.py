@@ -1,13 +1,27 @@
 """The options of each kind of run. Each field is a flag, and its docstring is the help."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tyro.conf import Positional, Suppress
 
 from classify.knowledge.conceptnet import EXTRACTS
 from classify.knowledge.lexicons import LEXICONS
 from classify.settings import ARCHITECTURES, Architecture, ClassifierSettings
+from corpora.formats.sources import NO_HINTS, FileHints
+from emoreply import bundled
 from emoreply.pipelines.runs import RunOptions
-from gen.settings import DEFAULT_TRAINING, PRESETS, GeneratorSettings, PresetName
-from runtime.settings import TrainingSettings
+from gen.settings import (
+    BATCH_SIZE,
+    DEFAULT_TRAINING,
+    PRESETS,
+    RERANKER_FOLDER,
+    RERANKER_TRAINING,
+    Decoding,
+    GeneratorSettings,
+    PresetName,
+)
+from runtime.settings import DeviceName, Precision, TrainingSettings, check_range
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,11 +37,57 @@ class GeneratorOptions(RunOptions):
     """Settings to start from, which flags override. `babbling` and `ecm` are the papers' systems,
     and `bert` adapts a pretrained model."""
     init: str | None = None
-    """Start from the weights, tokens and settings of `bundled` or of a generator's folder."""
+    """Start from the weights, tokens and settings of `bundled`, `large` or a generator's folder."""
     vectors: str | None = None
     """Start the token embedding from a GloVe or word2vec file, or from a pretrained model's."""
     model: GeneratorSettings = PRESETS["default"]
     training: TrainingSettings = DEFAULT_TRAINING
+
+
+@dataclass(frozen=True, kw_only=True)
+class RerankerOptions(RunOptions):
+    """Teach a generator which of its own replies to choose, from filled rating sheets."""
+
+    _sources = ("data", "init")
+
+    data: tuple[str, ...] = ()
+    """Filled sheets, as `emoreply ratings write` makes them."""
+    init: str = bundled.NAME
+    """The generator: `bundled`, `large` or a folder. --out gets a copy, with the new reranker."""
+    model: Suppress[GeneratorSettings] = PRESETS["default"]
+    training: TrainingSettings = RERANKER_TRAINING
+
+    def trained_in(self, out: Path) -> Path:
+        return out / RERANKER_FOLDER
+
+
+@dataclass(frozen=True, kw_only=True)
+class DistilOptions:
+    """Have a teacher answer posts in each of its emotions, and keep its best replies as pairs.
+
+    Started again, it goes on from where it stopped.
+    """
+
+    posts: Positional[tuple[str, ...]]
+    """Files of posts or pairs, or names that `emoreply data` lists."""
+    out: Path
+    """The pairs, as JSON Lines."""
+    model: str = bundled.LARGE.name
+    """The teacher: `large`, `bundled` or a generator's folder."""
+    drop: float = 0.3
+    """The share of each emotion's replies to leave out: those that the teacher ranks lowest."""
+    batch_size: int = 6 * BATCH_SIZE
+    """Replies searched for at once."""
+    device: DeviceName = "auto"
+    """`auto` is CUDA when present."""
+    precision: Precision = "auto"
+    """`auto` is bfloat16 where the processor has instructions for it."""
+    files: FileHints = NO_HINTS
+    decoding: Decoding = field(default_factory=Decoding)
+
+    def __post_init__(self) -> None:
+        check_range(self, "drop", least=0, below=1)
+        check_range(self, "batch_size", least=1)
 
 
 @dataclass(frozen=True, kw_only=True)

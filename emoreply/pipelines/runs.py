@@ -25,7 +25,7 @@ _FREE_ON_RESUMING = ("max_steps", "patience", "device", "precision")
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """What `train` and `train-classifier` have in common.
+    """What the training commands have in common.
 
     Its methods import torch only when they must, so that a mistake is refused at once.
     """
@@ -74,9 +74,14 @@ class RunOptions:
 
         if not (self.resume and self.out):
             return None
-        if (self.out / WEIGHTS).exists() and not (self.out / CHECKPOINT).exists():
-            raise InputError(f"{self.out} has no {CHECKPOINT} to resume; name another --out")
-        return self.out if (self.out / CHECKPOINT).exists() else None
+        folder = self.trained_in(self.out)
+        if (folder / WEIGHTS).exists() and not (folder / CHECKPOINT).exists():
+            raise InputError(f"{folder} has no {CHECKPOINT} to resume; name another --out")
+        return folder if (folder / CHECKPOINT).exists() else None
+
+    def trained_in(self, out: Path) -> Path:
+        """Where the checkpoint and the weights that learn are kept."""
+        return out
 
     def check(self) -> None:
         """Refuse what would overwrite a run, change one half way, or not fit in memory."""
@@ -120,7 +125,7 @@ class RunOptions:
         except Timeout:
             raise InputError(f"another run is using {folder}; name another --out") from None
         self.check()  # one may have come and gone while the data was read
-        for leftover in folder.glob(SCRATCH.replace("*", "*.safetensors.*")):
+        for leftover in self.trained_in(folder).glob(SCRATCH.replace("*", "*.safetensors.*")):
             leftover.unlink()
         sources = {name: _from_anywhere(getattr(self, name)) for name in self._sources}
         settings = {name: asdict(getattr(self, name)) for name in ("files", "model", "training")}

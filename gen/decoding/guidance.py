@@ -7,10 +7,7 @@ from torch import Tensor
 
 from gen.decoding.search import Decoder
 from gen.inputs import Batch
-from gen.models.babbling import Babbling
-from gen.models.unilm import UniLM
-
-Network = Babbling | UniLM
+from gen.models.network import Network
 
 _MAX_LOG_RATIO = 3.0  # or a token that an unconditional decoder all but rules out would always win
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from corpora.emotions import find_emotion, parse_label
 from corpora.errors import InputError, located
 from corpora.formats.rows import Row
 from corpora.formats.sources import FileHints, read_rows
@@ -45,6 +46,11 @@ class Rating(NamedTuple):
     """The task's: 0 unless the reply fits, and 2 if it shows its emotion too."""
     specific: bool | None
     """Whether it scores 2 and would not equally suit unrelated posts. None if that is not rated."""
+
+    @property
+    def quality(self) -> float:
+        """From 0 to 1. Where it is rated, being specific counts as a third point."""
+        return self.score / 2 if self.specific is None else (self.score + self.specific) / 3
 
 
 def draw_key(systems: Mapping[str, Sequence[Pair]], *, posts: int | None, seed: int) -> Key:
@@ -89,22 +95,43 @@ def read_key(path: Path) -> Key:
 
 
 def read_sheet(source: str, key: Key, hints: FileHints) -> dict[str, Rating]:
-    """The rows that are rated, by id. The column `specific` may be missing, or left empty."""
+    """The rows that are rated, by id."""
     ratings: dict[str, Rating] = {}
     with located(source):
-        rows = list(read_rows(source, _no_header, hints))
-        with_specific = any(_cell(row, "specific") for row in rows)
-        for row in rows:
+        for row, rating in _rated_rows(source, hints):
             identity = _cell(row, "id")
             if identity not in key.items:
                 raise InputError(f"line {row.line}: the key has no id {identity!r}; name its --key")
-            if any(_cell(row, column) for column in ("fits", "shows", "specific")):
-                rating = _rating(row, with_specific=with_specific)
-                if ratings.setdefault(identity, rating) != rating:
-                    raise InputError(f"line {row.line}: {identity} is rated twice; keep one row")
-        if not ratings:
-            raise InputError("no row is rated; put 1 or 0 under fits and shows")
+            if ratings.setdefault(identity, rating) != rating:
+                raise InputError(f"line {row.line}: {identity} is rated twice; keep one row")
     return ratings
+
+
+def read_rated_pairs(
+    source: str, emotions: Sequence[str], hints: FileHints
+) -> list[tuple[Pair, Rating]]:
+    """The rows that are rated, normalised, each in one of these emotions. They need no id."""
+    rated = []
+    with located(source):
+        for row, rating in _rated_rows(source, hints):
+            post, reply = (normalise(str(row.cells.get(name, ""))) for name in ("post", "reply"))
+            emotion = find_emotion(parse_label(_cell(row, "emotion")) or "", emotions)
+            if not (post and reply and emotion):
+                raise InputError(
+                    f"line {row.line} needs a post, a reply and one of {', '.join(emotions)}"
+                )
+            rated.append((Pair(post, reply, emotion), rating))
+    return rated
+
+
+def _rated_rows(source: str, hints: FileHints) -> list[tuple[Row, Rating]]:
+    """The column `specific` may be missing, or left empty."""
+    rows = read_rows(source, _no_header, hints)
+    rated = [row for row in rows if any(_cell(row, c) for c in ("fits", "shows", "specific"))]
+    if not rated:
+        raise InputError("no row is rated; put 1 or 0 under fits and shows")
+    with_specific = any(_cell(row, "specific") for row in rated)
+    return [(row, _rating(row, with_specific=with_specific)) for row in rated]
 
 
 def _rating(row: Row, *, with_specific: bool) -> Rating:

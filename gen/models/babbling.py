@@ -11,8 +11,7 @@
 Shapes: B rows, S post tokens, T reply tokens, E embedding, M emotion and H hidden width.
 """
 
-from collections.abc import Mapping, Sized
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -59,7 +58,7 @@ class Babbling(nn.Module):
         self.settings = settings
         word, hidden, emotion = settings.embedding_size, settings.hidden_size, settings.emotion_size
         context = hidden if settings.hops else 0
-        features = word if settings.shared_table else hidden
+        self.feature_size = features = word if settings.shared_table else hidden
         # The full softmax touches every row, and tied embeddings may start from pretrained vectors.
         sparse = settings.samples > 0 and not settings.shared_table
 
@@ -100,16 +99,6 @@ class Babbling(nn.Module):
         self.output_bias = nn.Parameter(prior - prior.mean())
         if settings.learn_to_start:
             self.opener_bias = nn.Parameter(prior - prior.mean())
-
-    @classmethod
-    def sized(
-        cls, settings: GeneratorSettings, vocabularies: Mapping[str, Sized], emotions: Sized
-    ) -> Self:
-        replies = vocabularies["reply"]
-        posts = replies if settings.shared_table else vocabularies["post"]
-        return cls(
-            settings, post_tokens=len(posts), reply_tokens=len(replies), emotions=len(emotions)
-        )
 
     def start(self, batch: Batch) -> tuple[Prediction, State]:
         """Read the posts, and predict the first words."""

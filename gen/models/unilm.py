@@ -7,11 +7,11 @@
 - Only the top layers learn, through adapters. The emotion's vector joins the reply just below them,
   so that no gradient has to pass through the others.
 
-Shapes: B rows, S post tokens, T reply tokens, N real tokens, H hidden width.
+Shapes: B rows, P different posts, S post tokens, T reply tokens, N real tokens, H hidden width.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -21,7 +21,15 @@ from corpora.text.vocabulary import PAD, START, Vocabulary
 from gen.inputs import NO_EMOTION, Batch
 from gen.models import pointer
 from gen.models.softmax import Copies, Prediction, TeacherForced
-from gen.models.transformer import BertLayer, flatten, pretrained_linear, pretrained_norm, unflatten
+from gen.models.transformer import (
+    BertLayer,
+    Cache,
+    Sharing,
+    flatten,
+    pretrained_linear,
+    pretrained_norm,
+    unflatten,
+)
 from gen.settings import GeneratorSettings
 from runtime.bert import Bert
 from runtime.nn.lora import FrozenEmbedding
@@ -33,17 +41,18 @@ _EMOTION_STD = 0.3
 
 
 class State(NamedTuple):
-    caches: list[Tensor]  # for each layer, the keys and values so far: [B, S + T, 2H]
-    mask: Tensor  # [B, S + T], false at padding
+    posts: list[Cache]  # for each layer, of the P posts
+    post_mask: Tensor  # [P, S], false at padding
+    post_of: Tensor  # [B]
+    replies: Sequence[Cache | None]  # for each layer, of the B replies so far
     emotion: Tensor  # [B, H]
-    copy_source: pointer.CopySource
+    copy_source: pointer.CopySource  # of the P posts
 
     def select(self, rows: Tensor) -> "State":
-        return State(
-            [cache.index_select(0, rows) for cache in self.caches],
-            self.mask.index_select(0, rows),
-            self.emotion.index_select(0, rows),
-            self.copy_source.select(rows),
+        return self._replace(
+            post_of=self.post_of[rows],
+            replies=[cache and cache.select(rows) for cache in self.replies],
+            emotion=self.emotion.index_select(0, rows),
         )
 
 
@@ -79,7 +88,7 @@ class UniLM(nn.Module):
         biases = _means(weights["cls.predictions.bias"][:, None], pieces)
         self.output_bias = nn.Parameter(biases[:, 0])
 
-        size = self.embedding.weight.shape[1]
+        self.feature_size = size = self.embedding.weight.shape[1]
         self.emotion_embedding = nn.Embedding(emotions, size)
         nn.init.normal_(self.emotion_embedding.weight, std=_EMOTION_STD)
         self.pointer_input = nn.Linear(size, _POINTER_SIZE)
@@ -105,9 +114,18 @@ class UniLM(nn.Module):
         return self._continue(tokens, torch.ones_like(tokens, dtype=torch.bool), state)
 
     def forward(self, batch: Batch, replies: Tensor) -> TeacherForced:
-        mask, inputs = replies != PAD, pad(replies[:, :-1], (1, 0), value=START)
-        prediction, _ = self._continue(inputs, mask, self._encode(batch))
-        return TeacherForced([(prediction, replies[mask])], self.output_bias.new_zeros(()))
+        prediction = self._teacher_forced(replies, self._encode(batch))
+        targets = replies[replies != PAD]
+        return TeacherForced([(prediction, targets)], self.output_bias.new_zeros(()))
+
+    def read(self, batch: Batch, replies: Tensor, answered: Tensor) -> Tensor:
+        """The features that predict each token of `replies`, which answer those rows."""
+        prediction = self._teacher_forced(replies, self._encode(batch).select(answered))
+        return unflatten(prediction.features, replies != PAD)
+
+    def _teacher_forced(self, replies: Tensor, state: State) -> Prediction:
+        inputs = pad(replies[:, :-1], (1, 0), value=START)
+        return self._continue(inputs, replies != PAD, state)[0]
 
     def _encode(self, batch: Batch) -> State:
         posts, post_of = batch.posts.unique(dim=0, return_inverse=True)
@@ -115,35 +133,35 @@ class UniLM(nn.Module):
         mask = posts != PAD
         states, caches = self._embed(posts, mask, first_position=0, segment=0), []
         for layer in self.layers:
-            states, cache = layer(states, mask, None, mask[:, None])
+            states, cache = cast(BertLayer, layer).read_prefix(states, mask)
             caches.append(cache)
         source = self.pointer.prepare(posts, unflatten(self.pointer_input(states), mask))
         # A position's logit starts as its token's own, so the pointer has a share to learn from.
         source = source._replace(keys=source.keys + self.embedding(posts))
         given = batch.emotions[:, None] != NO_EMOTION
         emotion = self.emotion_embedding(batch.emotions.clamp(min=0)) * given
-        caches = [cache.index_select(0, post_of) for cache in caches]
-        return State(caches, mask[post_of], emotion, source.select(post_of))
+        return State(caches, mask, post_of, [None] * len(caches), emotion, source)
 
     def _continue(self, tokens: Tensor, mask: Tensor, state: State) -> tuple[Prediction, State]:
         """Read `tokens` [B, T], and predict what follows each of the N that `mask` keeps."""
-        rows, width = tokens.shape
-        causal = mask.new_ones(rows, width, width).tril()
-        visible = torch.cat([state.mask[:, None].expand(-1, width, -1), causal], dim=2)
-        states = self._embed(tokens, mask, first_position=state.mask.sum(1, True), segment=1)
-        conditions = state.emotion[:, None] + pointer.selective_read(tokens, state.copy_source)
+        sharing = Sharing.of(state.post_of, state.post_mask)
+        source = state.copy_source.select(state.post_of)
+        written = state.replies[0].keys.shape[2] if state.replies[0] else 0
+        position = sharing.visible.sum(1, keepdim=True) + written
+        states = self._embed(tokens, mask, first_position=position, segment=1)
+        conditions = state.emotion[:, None] + pointer.selective_read(tokens, source)
         caches = []
-        for number, (layer, past) in enumerate(zip(self.layers, state.caches, strict=True)):
+        for number, layer in enumerate(self.layers):
             if number == self._frozen:
                 states = states + flatten(conditions, mask)
-            states, cache = layer(states, mask, past, visible)
+            states, cache = layer(states, mask, state.replies[number], state.posts[number], sharing)
             caches.append(cache)
 
         features = self.head_norm(gelu(self.head(states)))
-        copies = pointer.copies(unflatten(features, mask).flatten(0, 1), tokens, state.copy_source)
+        copies = pointer.copies(unflatten(features, mask).flatten(0, 1), tokens, source)
         copies = Copies(*(part[mask.flatten()] for part in copies))
-        state = state._replace(caches=caches, mask=torch.cat([state.mask, mask], dim=1))
-        return Prediction(features, self.embedding, self.output_bias, copies), state
+        prediction = Prediction(features, self.embedding, self.output_bias, copies)
+        return prediction, state._replace(replies=caches)
 
     def _embed(
         self, tokens: Tensor, mask: Tensor, *, first_position: Tensor | int, segment: int

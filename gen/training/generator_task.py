@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 
 from corpora.batching.batches import (
     balanced_rows,
@@ -17,11 +17,11 @@ from corpora.batching.batches import (
 from corpora.batching.sequences import Indices
 from corpora.records import Pair
 from corpora.text.vocabulary import UNK
-from gen.decoding.guidance import Network
 from gen.generator import Generator
 from gen.inputs import Request
+from gen.models.network import Network
 from gen.models.softmax import draw_negatives, full_loss, sampled_loss
-from gen.settings import Decoding
+from gen.settings import Decoding, GeneratorSettings
 from gen.tokenised import TokenisedPairs
 from runtime.device import autocast, device_of
 from runtime.settings import TrainingSettings
@@ -65,6 +65,11 @@ class EncodedPairs:
         return total + penalty if network.training else total
 
 
+def validation_precision(network: nn.Module, settings: GeneratorSettings) -> torch.autocast:
+    """A BERT in float32 would take as long to score as to train."""
+    return autocast(device_of(network), "auto" if settings.pretrained else "float32")
+
+
 class GeneratorTask(Task):
     model: Generator
 
@@ -99,9 +104,9 @@ class GeneratorTask(Task):
 
         Without that, a smaller vocabulary would look like a better model.
         """
-        dev, network, pretrained = self._dev, self.model.network, self.model.settings.pretrained
+        dev, network = self._dev, self.model.network
         batches = sorted_batches(dev.lengths, _DEV_BATCH)
-        with autocast(device_of(network), "auto" if pretrained else "float32"):
+        with validation_precision(network, self.model.settings):
             total = sum(dev.loss(network, rows).item() for rows in batches)
         tokens, unknown = len(dev.replies.ids), int((dev.replies.ids == UNK).sum())
         words_behind_unk = len(self._train.unknown_words | dev.unknown_words)

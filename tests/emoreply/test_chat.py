@@ -40,10 +40,24 @@ def test_the_mood_is_read_in_the_light_of_the_conversation(bot):
 
 
 def test_five_and_again_answer_the_last_post(bot, run):
-    first, again, *five = lines(run, "/like", GLAD, "/again", "/five")
-    assert first[0] == again[0] == "like"
+    first, again, *five = lines(run, "/other", GLAD, "/again", "/five")
+    assert first[0] == again[0] == "other"
     assert first != again
     assert five == [[reply.emotion, reply.text] for reply in bot.replies([GLAD])]
+
+
+def test_a_conversation_never_says_the_same_twice(bot, run):
+    conversation = bot.conversation()
+    assert len({conversation.reply(GLAD).text for _ in range(5)}) == 5
+    said = [text for _, text in lines(run, "/like", GLAD, "/again", GLAD, "/again", "/new", GLAD)]
+    assert len(set(said[:4])) == 4
+    assert said[4] == said[0]
+
+
+def test_a_baseline_repeats_itself_but_not_for_again(run):
+    result = run("chat --model fixed --emotion like", f"{GLAD}\n/again\n{GLAD}")
+    assert len(result.out.splitlines()) == 2
+    assert "no other reply" in result.err
 
 
 def test_the_strength_can_be_set_and_a_wrong_one_changes_nothing(bot, run):

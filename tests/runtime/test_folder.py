@@ -12,6 +12,7 @@ from gen.settings import Decoding, GeneratorSettings
 from gen.tokenised import TokenisedPairs
 from gen.training.start import new_generator
 from runtime.folder import DESCRIPTION, VOCABULARIES, WEIGHTS, save_weights
+from runtime.weights import quantised
 
 
 def untrained(settings, pairs):
@@ -44,6 +45,15 @@ def test_a_damaged_folder_is_refused(toy_pairs, tmp_path, name, damage):
         path.write_bytes(path.read_bytes()[:-9] if damage == "cut" else b"")
     with pytest.raises(InputError, match=tmp_path.name):
         Generator.load(tmp_path)
+
+
+def test_weights_stored_in_int8_load_to_within_half_a_step(toy_pairs, tmp_path):
+    weights = stored(toy_pairs, tmp_path).network.state_dict()
+    size = (tmp_path / WEIGHTS).stat().st_size
+    save_weights(quantised(weights), tmp_path)
+    assert (tmp_path / WEIGHTS).stat().st_size < size / 2
+    for name, loaded in Generator.load(tmp_path).network.state_dict().items():
+        assert (loaded - weights[name]).abs().max() <= weights[name].abs().max() / 253
 
 
 def test_weights_that_are_half_zeroed_are_refused(toy_pairs, tmp_path):

@@ -60,7 +60,7 @@ def test_a_file_of_vectors_starts_the_embedding(run):
 
 
 def test_running_out_of_memory_gets_one_line(run, monkeypatch):
-    monkeypatch.setattr("gen.generator.Babbling.sized", lambda *_: torch.empty(2**60))
+    monkeypatch.setattr("gen.generator.build_network", lambda *_: torch.empty(2**60))
     assert run(TINY).refused("out of memory")
 
 

@@ -94,7 +94,7 @@ def test_before_training_it_reads_a_post_as_transformers_does(tiny_bert):
     from transformers import BertModel
 
     model, read = untrained(tiny_bert), []
-    model.network.layers[-1].register_forward_hook(lambda _, __, output: read.append(output[0]))
+    model.network.pointer_input.register_forward_pre_hook(lambda _, inputs: read.extend(inputs))
     model.network.start(model.encode([Request("我有猫", "like")]).batch(np.array([0]), CPU))
     tokens = (tiny_bert / "vocab.txt").read_text(encoding="utf-8").split()
     ids = torch.tensor([[tokens.index(token) for token in ["[CLS]", *"我有猫", "[SEP]"]]])

@@ -9,7 +9,6 @@ from corpora.records import Pair
 from corpora.splits import split_pairs
 from corpora.text.vocabulary import END
 from gen.decoding.guidance import NetworkDecoder
-from gen.decoding.reranker import FOLDER
 from gen.decoding.rules import no_special_tokens
 from gen.decoding.search import beam_search
 from gen.generator import Generator
@@ -18,7 +17,6 @@ from gen.models.softmax import full_loss
 from gen.settings import Decoding, GeneratorSettings
 from gen.tokenised import TokenisedPairs
 from gen.training.generator_task import EncodedPairs, GeneratorTask
-from gen.training.reranker_task import RerankerTask
 from gen.training.start import new_generator
 from runtime.settings import TrainingSettings
 from runtime.training.loop import fit
@@ -129,17 +127,3 @@ def test_a_smaller_vocabulary_does_not_flatter_perplexity(toy_pairs, tmp_path):
     whole, cut = figures(100), figures(2)
     assert cut["UNK rate"] > 0.5 > whole["UNK rate"]
     assert cut["perplexity"] > 2 * whole["perplexity"]
-
-
-def test_a_reranker_learns_from_ratings_which_of_the_generators_replies_to_choose(tmp_path):
-    posts = [who + animal for who in "我你他她它" for animal in "猫狗鱼鸟"]
-    pairs = [Pair(post, reply, "like") for post in posts for reply in ("好", "很妙")]
-    generator = trained(pairs, tmp_path, steps=60)
-    ratings = [(pair, (pair.reply == "好") == ("猫" in pair.post)) for pair in pairs]
-    settings = TrainingSettings(max_steps=100, learning_rate=0.01, precision="float32")
-    fit(RerankerTask(generator, ratings, ratings), settings, tmp_path / FOLDER)
-
-    requests, how = [Request(post, "like") for post in posts], Decoding(top_k=2, temperature=0.5)
-    chosen = Generator.load(tmp_path).reply(requests, how)
-    assert chosen == [pair.reply for pair, accepted in ratings if accepted]
-    assert generator.reply(requests, replace(how, search="sample")) != chosen
