@@ -47,6 +47,7 @@ class Turn(NamedTuple):
     post: Utterance
     mood: Mapping[str, float] | None
     response: Response | None
+    mood_in_context: Mapping[str, float] | None = None
 
 
 class Bot:
@@ -80,9 +81,11 @@ class Bot:
             return [name for name in self.emotions if name != OTHER] or [OTHER]
         return [AUTO if word == AUTO else choose_emotion(emotion, self.emotions)]
 
-    def suiting(self, mood: Mapping[str, float]) -> str:
+    def suiting(
+        self, mood: Mapping[str, float], in_context: Mapping[str, float] | None = None
+    ) -> str:
         """The emotion in which to answer someone whose own emotions have these probabilities."""
-        return suitable_emotion(self.generator.transitions, mood, self.emotions)
+        return suitable_emotion(self.generator.transitions, mood, self.emotions, in_context)
 
     def reply(
         self, post: str, emotion: str | int = AUTO, *, decoding: Decoding = _DEFAULT_DECODING
@@ -138,7 +141,9 @@ class Bot:
         ]
 
     def _chosen(self, turn: Turn) -> str:
-        return turn.response.emotion if turn.response else self.suiting(turn.mood or {})
+        if turn.response:
+            return turn.response.emotion
+        return self.suiting(turn.mood or {}, turn.mood_in_context)
 
     def _moods(self, posts: Sequence[Utterance]) -> list[Mapping[str, float]]:
         """A post's label if it has one, or else what the mood model reads in it."""
@@ -162,7 +167,8 @@ class Bot:
 
 
 def _reply(turn: Turn, emotion: str, said: str | Response) -> Reply:
-    mood = max(turn.mood, key=turn.mood.__getitem__) if turn.mood else None
+    sensed = turn.mood and (turn.mood_in_context or turn.mood)
+    mood = max(sensed, key=sensed.__getitem__) if sensed else None
     if isinstance(said, Response):
         return Reply(turn.post.text, said.text, emotion, mood, said.risk)
     return Reply(turn.post.text, said, emotion, mood)
@@ -191,7 +197,8 @@ class Conversation:
             self.at_risk = True
         elif self.at_risk:
             response = next(self._listening)
-        return Turn(Utterance(post), self._sense(post).probabilities, response)
+        (alone,) = self._bot.mood_model.classify([post])
+        return Turn(Utterance(post), alone.probabilities, response, self._sense(post).probabilities)
 
     def answer(self, heard: Turn, emotion: str, decoding: Decoding) -> list[Reply]:
         """Replies to a post that `hear` has taken in."""

@@ -1,16 +1,19 @@
 """The mood model's dialogues and sentences, in our six emotions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.data.written_replies import Answered, written
 from corpora.catalogue.loading import load_utterances
 from corpora.emotions import EMOTIONS
 from corpora.records import SPLITS, Dialogue, Utterance, dialogues_of
 from corpora.splits import split_dialogues, split_of, stable_hash
 
-SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter", "everyday")
+SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter", "everyday", "posts", "chat")
 
+_TURNS = 2
 _FILLERS = [
     "是啊", "嗯", "对啊", "真的", "就是这样", "你说呢", "嗯嗯", "是的", "你懂吗", "就今天的事",
     "没错", "刚知道", "你怎么看",
@@ -22,7 +25,11 @@ _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "gratefu
 
 
 def labelled(source: str) -> list[Utterance]:
-    """The last two sources teach that bad news, flatly told, is sad. The others seldom do."""
+    """The last four sources teach that bad news, flatly told, is sad. The others seldom do."""
+    if source == "posts":
+        return [Utterance(each.post, each.best) for each in written(source)]
+    if source == "chat":
+        return changing_subject(written(source))
     if source == "everyday":
         posts = load_utterances(str(Path(__file__).with_name("everyday_moods.tsv")))
         return [turn for post in posts for turn in followed_up(post)]
@@ -40,6 +47,16 @@ def followed_up(post: Utterance) -> Dialogue:
     split = split_of(number)
     texts = [post.text] + [_FILLERS[number % len(_FILLERS)]] * (number % 3 == 0)
     return [Utterance(text, post.emotion, post.text, split) for text in texts]
+
+
+def changing_subject(lines: list[Answered]) -> list[Utterance]:
+    """Unrelated lines as short dialogues, which teach that a mood does not outlast other news."""
+    turns, places = [], Counter[str]()
+    for line in sorted(lines, key=lambda line: stable_hash(line.post)):
+        split = split_of(stable_hash(line.post))
+        turns.append(Utterance(line.post, line.best, str(places[split] // _TURNS), split))
+        places[split] += 1
+    return sorted(turns, key=lambda turn: turn.split or "")
 
 
 def divided(source: str) -> Iterator[tuple[str, list[Dialogue]]]:

@@ -17,9 +17,9 @@ from corpora.formats.writers import write_records
 FLAGS = """--vectors google-bert/bert-base-chinese --tokenizer subwords --subwords 6400
     --min-count 2 --embedding-size 96 --hidden-size 96 --window 4 --dropout 0.2
     --token-dropout 0.05 --adversarial 0 --batch-size 128 --max-length 60
-    --max-steps 4800 --eval-every 800"""
+    --max-steps 6400 --eval-every 800"""
 
-_REPEATS = {"starter": 1, "everyday": 4}
+_REPEATS = {"starter": 1, "everyday": 3, "posts": 1, "chat": 4}
 
 
 def main(out: Path = Path("runs/mood")) -> None:

@@ -13,11 +13,15 @@ _MIRRORING = 3  # standard errors by which another emotion must beat sharing the
 
 
 def suitable_emotion(
-    transitions: Transitions, mood: Mapping[str, float], emotions: Sequence[str]
+    transitions: Transitions,
+    mood: Mapping[str, float],
+    emotions: Sequence[str],
+    in_context: Mapping[str, float] | None = None,
 ) -> str:
     """Of `emotions`, the one that the likeliest `mood` raises most above its usual share.
 
-    The commonest would be the same after every mood.
+    The commonest would be the same after every mood. The mood `in_context` of the conversation
+    only rules emotions out: a generator reads only the last post, and would be sad about 嗯.
     """
     counts, felt = transitions.counts, max(mood, key=mood.__getitem__)
     after = Counter(counts.get(find_emotion(felt, list(counts)) or felt))
@@ -29,7 +33,8 @@ def suitable_emotion(
         bonus = _MIRRORING if name == mirrored else 0
         return (after[name] - expected) / max(expected, 1) ** 0.5 + bonus
 
-    other_first = sorted(_allowed(mood, emotions), key=lambda name: usual_name(name) != OTHER)
+    allowed = _allowed(in_context or {}, _allowed(mood, emotions))
+    other_first = sorted(allowed, key=lambda name: usual_name(name) != OTHER)
     return max(other_first, key=z_score)
 
 

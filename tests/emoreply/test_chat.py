@@ -34,7 +34,7 @@ def test_a_posts_own_label_is_taken_for_its_mood(run):
 def test_the_mood_is_read_in_the_light_of_the_conversation(bot):
     def sadness_after(post):
         (conversation := bot.conversation()).hear(post)
-        return conversation.hear("是啊").mood["sadness"]
+        return conversation.hear("是啊").mood_in_context["sadness"]
 
     assert sadness_after(SAD) > sadness_after(GLAD)
 

@@ -46,3 +46,9 @@ def test_a_stored_models_everyday_labels_count_as_the_emotions_that_they_mean():
     labels = ["快乐", "生气", "难过"]
     assert suitable_emotion(Transitions({"难过": {"生气": 900}}), {"sadness": 1}, labels) == "难过"
     assert suitable_emotion(Transitions(), {"anger": 1}, labels) == "生气"
+
+
+def test_the_conversations_mood_rules_emotions_out_and_chooses_none():
+    assert suitable_emotion(Transitions(), {"other": 1}, EMOTIONS, {"sadness": 1}) == "other"
+    assert suitable_emotion(Transitions(), {"happiness": 1}, EMOTIONS, {"sadness": 1}) == "other"
+    assert suitable_emotion(Transitions(), {"sadness": 1}, EMOTIONS, {"happiness": 1}) == "sadness"
