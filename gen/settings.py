@@ -145,8 +145,8 @@ PRESETS: dict[PresetName, GeneratorSettings] = {
     ),
 }
 DEFAULT_TRAINING = TrainingSettings()
-BERT_TRAINING = TrainingSettings(batch_size=96, patience=1)
-RERANKER_TRAINING = TrainingSettings(batch_size=128, patience=1, balance=0)
+BERT_TRAINING = TrainingSettings(batch_size=96, patience=1, warmup=50)
+RERANKER_TRAINING = TrainingSettings(batch_size=128, patience=1, balance=0, warmup=30)
 
 _UNUSED = {
     "auto": ("beam", "length_penalty"),

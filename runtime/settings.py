@@ -59,6 +59,8 @@ class TrainingSettings:
     """Pairs or texts in a step. Dialogues stay whole, so for them it is a mean."""
     learning_rate: float = 1e-3
     """Adam's learning rate."""
+    warmup: int = 0
+    """The learning rate rises from 0 over so many first steps."""
     clip: float = 5.0
     """Clip the gradient to this norm."""
     average_over: int = 1000
@@ -78,4 +80,4 @@ class TrainingSettings:
         )
         check_range(self, "learning_rate", "clip", least=1e-9)
         check_range(self, "balance", least=0, below=2)
-        check_range(self, "seed", least=0, below=2**31)
+        check_range(self, "seed", "warmup", least=0, below=2**31)

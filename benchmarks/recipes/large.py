@@ -1,48 +1,68 @@
-"""Rebuild the large generator, in the stages that docs/generator.md describes.
+"""Rebuild the large generator and its reranker, in the stages that docs/generator.md describes.
 
     python -m benchmarks.recipes.large
-    python -m benchmarks.recipes.bundle large runs/large/final
+    python -m benchmarks.recipes.bundle large runs/large/reranked
 
 Started again, it goes on from where it stopped.
 """
 
-from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import tyro
 
 from benchmarks.commands import train
-from benchmarks.data.written_replies import Answered, written
+from benchmarks.data.rated_candidates import write_sheet
+from benchmarks.data.written_replies import written
 from corpora.files import writing
 from corpora.formats.writers import write_records
 
-STOPS = (3000, 6000, 12_000, 24_000)
-"""The first epoch stops after so many real posts, so that its stages give a learning curve."""
+
+class Stage(NamedTuple):
+    """One epoch."""
+
+    posts: slice
+    chat: bool = False
+    learning_rate: float = 1e-3
+
+
+STAGES = {
+    1: Stage(slice(3000)),
+    2: Stage(slice(3000, 6000)),
+    3: Stage(slice(6000, 12_000)),
+    4: Stage(slice(15_000)),
+    5: Stage(slice(15_000, 24_000), chat=True),
+    6: Stage(slice(24_000, None), chat=True, learning_rate=5e-4),
+}
+RERANKER = "--learning-rate 5e-4"
 
 _BATCH = 96  # pairs
 _TRAINED = 0.96  # of the pairs; the others are dev and test
 
 
-def run_stage(answered: list[Answered], start: list[str], folder: Path, rate: float) -> None:
-    """One epoch."""
+def run_stage(number: int, out: Path) -> None:
+    stage = STAGES[number]
+    answered = written("posts")[stage.posts] + (written("chat") if stage.chat else [])
     pairs = [pair for each in answered for pair in each.pairs()]
-    with writing(data := folder.with_suffix(".jsonl")) as stream:
+    with writing(data := out / f"{number}.jsonl") as stream:
         write_records(pairs, stream)
-    steps = round(_TRAINED * len(pairs) / _BATCH)
-    flags = f"""--data {data} --batch-size {_BATCH} --learning-rate {rate} --balance 0
-        --max-steps {steps} --eval-every 700"""
-    train("train", [*start, *flags.split()], folder)
+    start = ["--init", str(out / str(number - 1))] if number > 1 else ["--preset", "bert"]
+    flags = f"""--batch-size {_BATCH} --learning-rate {stage.learning_rate} --balance 0
+        --max-steps {round(_TRAINED * len(pairs) / _BATCH)} --eval-every 2000
+        --default-candidates 8"""
+    train("train", [*start, "--data", str(data), *flags.split()], out / str(number))
+
+
+def train_reranker(out: Path) -> None:
+    write_sheet(sheet := out / "sheet.csv")
+    flags = ["--init", str(out / str(max(STAGES))), "--data", str(sheet), *RERANKER.split()]
+    train("train-reranker", flags, out / "reranked")
 
 
 def main(out: Path = Path("runs/large")) -> None:
-    posts, chat = written("posts"), written("chat")
-    parts = [posts[start:end] for start, end in pairwise([0, *STOPS, None])]
-    parts[3] += chat
-    start = ["--preset", "bert"]
-    for number, part in enumerate(parts, 1):
-        run_stage(part, start, out / str(number), 1e-3)
-        start = ["--init", str(out / str(number))]
-    run_stage(posts + chat, start, out / "final", 6e-4)
+    for number in STAGES:
+        run_stage(number, out)
+    train_reranker(out)
 
 
 if __name__ == "__main__":

@@ -78,6 +78,7 @@ class Trainer:
         ]
         if sparse:
             self._optimisers.append(torch.optim.SparseAdam(sparse, lr=_SPARSE_LR_SCALE * lr))
+        self._rates = [group["lr"] for group in self._groups()]
         self._loss = distributed.data_parallel(self.network, sparse=bool(sparse))
         pairs = zip(network.parameters(), self.network.parameters(), strict=True)
         self._averaged = [(average, weight) for average, weight in pairs if weight.requires_grad]
@@ -91,11 +92,17 @@ class Trainer:
             loss = self._loss(loss_of)
         loss.backward()
         nn.utils.clip_grad_norm_(self._dense, self.settings.clip, foreach=True)
+        warmth = min(self.progress.step / max(self.settings.warmup, 1), 1)
+        for group, rate in zip(self._groups(), self._rates, strict=True):
+            group["lr"] = warmth * rate
         for optimiser in self._optimisers:
             optimiser.step()
             optimiser.zero_grad()
         self._update_average()
         return loss.detach()
+
+    def _groups(self) -> list[dict[str, Any]]:
+        return [group for optimiser in self._optimisers for group in optimiser.param_groups]
 
     @torch.no_grad()
     def _update_average(self) -> None:
