@@ -13,6 +13,7 @@ from corpora.splits import split_dialogues, split_of, stable_hash
 
 SOURCES = ("cped", "mpdd", "ecg-sentences", "ewect", "starter", "everyday", "posts", "chat")
 
+_POSTS = 21_506
 _TURNS = 2
 _FILLERS = [
     "是啊", "嗯", "对啊", "真的", "就是这样", "你说呢", "嗯嗯", "是的", "你懂吗", "就今天的事",
@@ -27,7 +28,7 @@ _OURS = {"fear": "sadness", "worried": "sadness", "depress": "sadness", "gratefu
 def labelled(source: str) -> list[Utterance]:
     """The last four sources teach that bad news, flatly told, is sad. The others seldom do."""
     if source == "posts":
-        return [Utterance(each.post, each.best) for each in written(source)]
+        return [Utterance(each.post, each.best) for each in written(source)[:_POSTS]]
     if source == "chat":
         return changing_subject(written(source))
     if source == "everyday":

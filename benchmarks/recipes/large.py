@@ -31,8 +31,8 @@ STAGES = {
     2: Stage(slice(3000, 6000)),
     3: Stage(slice(6000, 12_000)),
     4: Stage(slice(15_000)),
-    5: Stage(slice(15_000, 24_000), chat=True),
-    6: Stage(slice(24_000, None), chat=True, learning_rate=5e-4),
+    5: Stage(slice(15_000, 23_000), chat=True),
+    6: Stage(slice(23_000, None), chat=True, learning_rate=5e-4),
 }
 RERANKER = "--learning-rate 5e-4"
 

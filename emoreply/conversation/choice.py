@@ -9,6 +9,7 @@ from corpora.transitions import Transitions
 
 _HURTFUL = ("anger", "disgust", "happiness")  # to someone who is sad
 _MAYBE_SAD = 0.15  # a probability; a missed sadness costs more than a needless kindness
+_SURE = 0.5  # a probability; on dev data it halves the replies whose tone is the opposite of right
 _MIRRORING = 3  # standard errors by which another emotion must beat sharing the mood
 
 
@@ -24,6 +25,8 @@ def suitable_emotion(
     only rules emotions out: a generator reads only the last post, and would be sad about 嗯.
     """
     counts, felt = transitions.counts, max(mood, key=mood.__getitem__)
+    if mood[felt] < _SURE:
+        felt = OTHER
     after = Counter(counts.get(find_emotion(felt, list(counts)) or felt))
     overall = sum(map(Counter, counts.values()), Counter[str]())
     mirrored = find_emotion(felt, emotions)

@@ -52,3 +52,8 @@ def test_the_conversations_mood_rules_emotions_out_and_chooses_none():
     assert suitable_emotion(Transitions(), {"other": 1}, EMOTIONS, {"sadness": 1}) == "other"
     assert suitable_emotion(Transitions(), {"happiness": 1}, EMOTIONS, {"sadness": 1}) == "other"
     assert suitable_emotion(Transitions(), {"sadness": 1}, EMOTIONS, {"happiness": 1}) == "sadness"
+
+
+def test_a_doubtful_mood_gets_a_neutral_reply():
+    mood = {"anger": 0.4, "happiness": 0.35, "like": 0.25}
+    assert suitable_emotion(Transitions(), mood, EMOTIONS) == "other"
