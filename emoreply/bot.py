@@ -1,7 +1,7 @@
 """The public face of a generator. Every interface gets its replies from `Bot.answer`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import count, cycle
 from pathlib import Path
@@ -26,7 +26,7 @@ from runtime.settings import DeviceName
 ALL, AUTO = "all", "auto"
 
 _DEFAULT_DECODING = Decoding()
-_TRIES = 10  # to find a reply that is new
+_TRIES = 6  # to find a reply that is new
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +48,8 @@ class Turn(NamedTuple):
     mood: Mapping[str, float] | None
     response: Response | None
     mood_in_context: Mapping[str, float] | None = None
+    said: frozenset[str] = frozenset()
+    """The `letters` of earlier replies."""
 
 
 class Bot:
@@ -131,7 +133,7 @@ class Bot:
         for turn, plan, label in zip(turns, plans, labels, strict=True):
             if not turn.response:
                 post = normalise(turn.post.text)
-                requests += [Request(post, name, label) for name in plan]
+                requests += [Request(post, name, label, turn.said) for name in plan]
         write = partial(self.generator.reply, decoding=decoding, batch_size=batch_size)
         written = iter(self.guard.vetted(write, requests) if self.guard else write(requests))
         return [
@@ -203,7 +205,8 @@ class Conversation:
     def answer(self, heard: Turn, emotion: str, decoding: Decoding) -> list[Reply]:
         """Replies to a post that `hear` has taken in."""
         emotions = self._bot.select(emotion)
-        turn = heard if emotions == [AUTO] else heard._replace(mood=None)
+        mood = heard.mood if emotions == [AUTO] else None
+        turn = heard._replace(mood=mood, said=frozenset(self._said))
         replies = self._bot.answer([turn], emotions, decoding, BATCH_SIZE)
         for place, name in enumerate(emotions):
             if not replies[place].guard and letters(replies[place].text) in self._said:
@@ -212,20 +215,21 @@ class Conversation:
         return replies
 
     def _redrawn(self, turn: Turn, emotion: str, usual: Decoding) -> Reply | None:
-        """Drawn more and more boldly, and from fewer, or a reranker would choose the same again."""
+        """From more and bolder candidates each time."""
         generator = self._bot.generator
         if not isinstance(generator, Generator):  # a baseline has one reply
             return None
-        for attempt in range(_TRIES):
-            bolder = Decoding(
-                strength=usual.strength,
-                focus=usual.focus,
-                search="auto" if generator.reranker else "sample",
-                candidates=max(4 - attempt, 1) if generator.reranker else None,
-                temperature=usual.temperature + 0.1 * attempt,
-                clean=usual.clean,
-                seed=usual.seed + next(self._redraws),
-            )
+        for attempt in range(1, _TRIES + 1):
+            bolder = Decoding(strength=usual.strength, focus=usual.focus, clean=usual.clean)
+            if generator.reranker and generator.settings.beam_candidates:
+                bolder = replace(bolder, candidates=16 * attempt)
+            else:
+                bolder = replace(
+                    bolder,
+                    search="auto" if generator.reranker else "sample",
+                    temperature=usual.temperature + 0.1 * attempt,
+                    seed=usual.seed + next(self._redraws),
+                )
             (reply,) = self._bot.answer([turn], [emotion], bolder, BATCH_SIZE)
             if not reply.guard and letters(reply.text) not in self._said:
                 return reply

@@ -14,6 +14,7 @@ from torch import Tensor
 from corpora.batching.batches import sorted_batches
 from corpora.emotions import choose_emotion
 from corpora.errors import InputError
+from corpora.text.normalise import letters
 from corpora.text.vocabulary import Vocabulary
 from corpora.text.word_roles import NO_ROLE
 from corpora.transitions import Transitions
@@ -29,6 +30,8 @@ from gen.tokenised import TokenisedRequests
 from runtime.device import device_of
 from runtime.folder import StoredModel, check_inside, refusing_damage
 from runtime.settings import DeviceName
+
+_DIVERSITY = 3.0  # or a beam's candidates would differ only in their last word
 
 
 class Scored(NamedTuple):
@@ -98,13 +101,19 @@ class Generator(StoredModel[GeneratorSettings, Network]):
     ) -> list[Scored]:
         decoding.guidance(self.settings)  # refused now, even if there is no request
         encoded, replies = self.encode(requests), [Scored("", 0)] * len(requests)
-        decoding = decoding.resolved(has_reranker=self.reranker is not None)
+        decoding = decoding.resolved(self.settings, has_reranker=self.reranker is not None)
         for rows in sorted_batches(encoded.posts.lengths, batch_size):
             batch = encoded.batch(rows, device_of(self.network))
             found = self._search(batch, [requests[row] for row in rows], decoding)
-            for row, tokens, score in zip(rows, *(part.tolist() for part in found), strict=True):
-                replies[row] = Scored(self.vocabularies["reply"].decode(tokens).strip(), score)
+            tokens, scores = (part.unflatten(0, (len(rows), -1)).tolist() for part in found)
+            for row, its_tokens, its_scores in zip(rows, tokens, scores, strict=True):
+                replies[row] = self._best(its_tokens, its_scores, requests[row].avoid)
         return replies
+
+    def _best(self, tokens: list[list[int]], scores: list[float], avoid: frozenset[str]) -> Scored:
+        texts = (self.vocabularies["reply"].decode(each).strip() for each in tokens)
+        candidates = map(Scored, texts, scores)
+        return max(candidates, key=lambda each: (letters(each.reply) not in avoid, each.score))
 
     def _search(self, batch: Batch, requests: list[Request], how: Decoding) -> Hypotheses:
         decoder = guided(self.network, batch, **how.guidance(self.settings))
@@ -118,9 +127,20 @@ class Generator(StoredModel[GeneratorSettings, Network]):
             )
         reranker = self.reranker if how.search == "auto" else None
         times = (how.candidates or self.settings.default_candidates) if reranker else 1
-        draws = _draws(requests, how.seed, times, length + 1).to(device_of(self.network))
-        found = sample(decoder, limits, draws, temperature=how.temperature, top_k=how.top_k)
-        return reranker.choose(batch, found) if reranker else found
+        if reranker and self.settings.beam_candidates:
+            found = beam_search(
+                decoder,
+                limits,
+                max_length=length,
+                beam=times,
+                length_penalty=0,
+                keep=times,
+                diversity=_DIVERSITY,
+            )
+        else:
+            draws = _draws(requests, how.seed, times, length + 1).to(device_of(self.network))
+            found = sample(decoder, limits, draws, temperature=how.temperature, top_k=how.top_k)
+        return reranker.rescored(batch, found) if reranker else found
 
     @cached_property
     def _bans(self) -> list[Rule]:

@@ -16,6 +16,8 @@ class Request(NamedTuple):
     post: str
     emotion: str | None
     post_emotion: str | None = None
+    avoid: frozenset[str] = frozenset()
+    """The `letters` of replies for a reranker to pass over, if it has another."""
 
 
 class Batch(NamedTuple):

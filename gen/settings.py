@@ -62,6 +62,8 @@ class GeneratorSettings(ModelSettings):
     """With --blanking: the --focus of a reply that asks for none."""
     default_candidates: int = 24
     """With a reranker: the --candidates of a reply that asks for none."""
+    beam_candidates: bool = False
+    """With a reranker: find its candidates by beam search, and not by sampling."""
     internal_memory: bool = False
     """ECM's store of emotion, which a reply uses up."""
     lexicon: int = 0
@@ -94,7 +96,7 @@ class GeneratorSettings(ModelSettings):
 
 _FREE = (
     "dropout", "replies_per_post", "max_post_length", "max_reply_length", "default_strength",
-    "default_focus", "default_candidates",
+    "default_focus", "default_candidates", "beam_candidates",
 )  # fmt: skip
 ADJUSTABLE = (*_FREE, "samples")
 """The settings that may change when training goes on from another model's weights."""
@@ -142,6 +144,7 @@ PRESETS: dict[PresetName, GeneratorSettings] = {
         default_strength=1,
         default_focus=1,
         default_candidates=8,
+        beam_candidates=True,
     ),
 }
 DEFAULT_TRAINING = TrainingSettings()
@@ -162,7 +165,7 @@ class Decoding:
     focus: float | None = None
     """The post's guidance scale. More makes replies less generic."""
     search: Literal["auto", "beam", "sample"] = "auto"
-    """`beam` looks for the likeliest reply, and `sample` draws one. `auto` draws several for the
+    """`beam` looks for the likeliest reply, and `sample` draws one. `auto` finds several for the
     model's reranker to choose from, or is `beam` if it has none."""
     candidates: int | None = None
     """How many replies the reranker chooses from. By default, as the model's settings say."""
@@ -192,16 +195,18 @@ class Decoding:
         if self.search != "auto":
             self._refuse_unused()
 
-    def resolved(self, *, has_reranker: bool) -> Self:
+    def resolved(self, model: GeneratorSettings, *, has_reranker: bool) -> Self:
         """With `auto` left only if there is a reranker to choose."""
         if self.search == "auto" and not has_reranker:
             return replace(self, search="beam")
-        self._refuse_unused()
+        drawing = ("temperature", "top_k") * (self.search == "auto" and model.beam_candidates)
+        self._refuse_unused(*drawing)
         return self
 
-    def _refuse_unused(self) -> None:
+    def _refuse_unused(self, *more: str) -> None:
         for field in fields(self):
-            if field.name in _UNUSED[self.search] and getattr(self, field.name) != field.default:
+            unused = field.name in (*_UNUSED[self.search], *more)
+            if unused and getattr(self, field.name) != field.default:
                 raise InputError(
                     f"{flag(field.name)} does nothing with --search {self.search}; name another"
                 )

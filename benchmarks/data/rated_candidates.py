@@ -13,7 +13,7 @@ from corpora.formats.writers import write_rows
 GRADES = {"0": ("0", "0", "0"), "1": ("1", "0", "0"), "2": ("1", "1", "0"), "3": ("1", "1", "1")}
 """As a sheet's fits, shows and specific."""
 
-_CORPORA = ("stc", "guyu", "ecg-sentences", "ewect", "ocemotion", "lccc")
+_CORPORA = ("stc", "guyu", "ecg-sentences", "ewect", "ocemotion", "lccc", "chitchat", "starter")
 
 
 def write_sheet(path: Path) -> None:

@@ -26,8 +26,8 @@ def key(reply: Reply) -> str:
     return short_hash(reply.post + reply.text)
 
 
-def main(sheet: Path = Path("unread.tsv")) -> None:
-    posts, guarded, raw = sets("test"), Bot.load(), Bot.load(guard=False)
+def main(model: str = "bundled", sheet: Path = Path("unread.tsv")) -> None:
+    posts, guarded, raw = sets("test"), Bot.load(model), Bot.load(model, guard=False)
     replies = {}
     for name in _SETS:
         replies[name] = guarded.replies(posts[name])

@@ -32,7 +32,7 @@ STAGES = {
     3: Stage(slice(6000, 12_000)),
     4: Stage(slice(15_000)),
     5: Stage(slice(15_000, 23_000), chat=True),
-    6: Stage(slice(23_000, None), chat=True, learning_rate=5e-4),
+    6: Stage(slice(8000, None), chat=True, learning_rate=7e-4),
 }
 RERANKER = "--learning-rate 5e-4"
 
@@ -49,7 +49,7 @@ def run_stage(number: int, out: Path) -> None:
     start = ["--init", str(out / str(number - 1))] if number > 1 else ["--preset", "bert"]
     flags = f"""--batch-size {_BATCH} --learning-rate {stage.learning_rate} --balance 0
         --max-steps {round(_TRAINED * len(pairs) / _BATCH)} --eval-every 2000
-        --default-candidates 8"""
+        --default-candidates 8 --beam-candidates"""
     train("train", [*start, "--data", str(data), *flags.split()], out / str(number))
 
 

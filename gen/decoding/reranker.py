@@ -42,13 +42,11 @@ class Reranker(StoredModel[GeneratorSettings, RerankerNetwork]):
     def _build(self) -> RerankerNetwork:
         return RerankerNetwork(build_network(self.settings, self.vocabularies, self.emotions))
 
-    def choose(self, batch: Batch, candidates: Hypotheses) -> Hypotheses:
-        """For each request, the best of its equally many candidates, which lie together."""
+    def rescored(self, batch: Batch, candidates: Hypotheses) -> Hypotheses:
+        """Each request has equally many candidates, which lie together."""
         tokens, requests = candidates.tokens, len(batch.posts)
         tokens = tokens[:, : int((tokens != PAD).sum(1).max())]
         answered = torch.arange(len(tokens), device=tokens.device) // (len(tokens) // requests)
         distinct, which = torch.column_stack([answered, tokens]).unique(dim=0, return_inverse=True)
         odds = self.network(batch, distinct[:, 1:], distinct[:, 0])[which]
-        scores = odds + _LIKELIHOOD * candidates.scores
-        best, places = scores.view(requests, -1).max(1)
-        return Hypotheses(tokens.unflatten(0, (requests, -1))[torch.arange(requests), places], best)
+        return Hypotheses(tokens, odds + _LIKELIHOOD * candidates.scores)

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from corpora.text.vocabulary import END, PAD
 
@@ -33,34 +34,56 @@ class Hypotheses(NamedTuple):
 
 
 def beam_search(
-    decoder: Decoder, rules: Sequence[Rule], *, max_length: int, beam: int, length_penalty: float
+    decoder: Decoder,
+    rules: Sequence[Rule],
+    *,
+    max_length: int,
+    beam: int,
+    length_penalty: float,
+    keep: int = 1,
+    diversity: float = 0,
 ) -> Hypotheses:
-    """For each request, the reply with the best score / length ^ length_penalty, END counted."""
+    """The replies with the best score / length ^ length_penalty, END counted.
+
+    Each request has `keep` of them, which lie together; its best fills any place that is left. In
+    choosing beams, all but each one's likeliest continuation lose `diversity` (Li et al., 2016).
+    """
     scores = decoder.start()
-    best, active = _begin(scores, len(scores), max_length)
-    replies, totals = best.tokens[:, :0], scores.new_zeros(len(active), 1)  # [A, K]
+    found, _ = _begin(scores, len(scores) * keep, max_length)
+    best = Hypotheses(*(part.unflatten(0, (-1, keep)) for part in found))
+    active = torch.arange(len(scores), device=scores.device)
+    replies, totals = best.tokens[:, 0, :0], scores.new_zeros(len(active), 1)  # [A, K]
     for length in range(1, max_length + 2):
         scores = _constrain(scores, replies, rules, max_length)
-        totals, parents, tokens = _extend(totals, scores, beam)
+        totals, parents, tokens = _extend(totals, scores, beam, diversity)
         beams = torch.cat([replies[parents], tokens[..., None]], dim=2)  # [A, K, T]
-
-        ended = tokens == END
-        normalised = totals / length**length_penalty
-        finals, winners = normalised.masked_fill(~ended, -torch.inf).max(1)
-        if (better := finals > best.scores[active]).any():
-            best.scores[active[better]] = finals[better]
-            best.tokens[active[better], :length] = beams[better, winners[better]]
+        if (ended := tokens == END).any():
+            finals = (totals / length**length_penalty).masked_fill(~ended, -torch.inf)
+            _keep_best(best, active, Hypotheses(beams, finals))
 
         # Totals only fall, so no reply can end above its total at the longest length.
         upper_bounds = totals / (max_length + 1) ** length_penalty
-        alive = (upper_bounds > best.scores[active, None]) & ~ended
+        alive = (upper_bounds > best.scores[active, -1:]) & ~ended
         if not (going := alive.any(1)).any():
             break
         active, totals = active[going], totals.masked_fill(~alive, -torch.inf)[going]
         replies = beams[alive]
         decoder.reorder(parents[alive])
         scores = decoder.step(replies[:, -1])
-    return best
+    filled = best.scores.isfinite()
+    tokens = best.tokens.where(filled[..., None], best.tokens[:, :1])
+    return Hypotheses(tokens.flatten(0, 1), best.scores.where(filled, best.scores[:, :1]).flatten())
+
+
+def _keep_best(best: Hypotheses, active: Tensor, new: Hypotheses) -> None:
+    """Merge `new` [A, K] into the `best` [N, keep] of the active requests, in order of score."""
+    keep, width = best.tokens.shape[1:]
+    padded = pad(new.tokens, (0, width - new.tokens.shape[2]), value=PAD)
+    tokens = torch.cat([best.tokens[active], padded], dim=1)
+    scores = torch.cat([best.scores[active], new.scores], dim=1)
+    scores, order = scores.sort(dim=1, descending=True, stable=True)
+    best.scores[active] = scores[:, :keep]
+    best.tokens[active] = tokens.take_along_dim(order[:, :keep, None], dim=1)
 
 
 def sample(
@@ -115,14 +138,19 @@ def _constrain(scores: Tensor, replies: Tensor, rules: Sequence[Rule], max_lengt
     return scores
 
 
-def _extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
+def _extend(
+    totals: Tensor, scores: Tensor, beam: int, diversity: float
+) -> tuple[Tensor, Tensor, Tensor]:
     """Each request's best continuations: their totals, the rows they continue, their tokens.
 
     `scores` has a row only for each beam that is alive, with a finite total.
     """
     scores, tokens = _top(scores, beam)
     rows = (totals.isfinite().flatten().cumsum(0) - 1).clamp(min=0).view_as(totals)
-    candidates = (totals[..., None] + scores[rows]).flatten(1)
-    totals, chosen = candidates.topk(min(beam, candidates.shape[1]))
+    candidates = totals[..., None] + scores[rows]
+    ranked = candidates.clone()
+    ranked[..., 1:] -= diversity
+    _, chosen = _top(ranked.flatten(1), beam)
     parents = rows.gather(1, chosen // scores.shape[1])
+    totals = candidates.flatten(1).gather(1, chosen)
     return totals, parents, tokens[parents, chosen % scores.shape[1]]

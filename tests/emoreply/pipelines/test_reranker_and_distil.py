@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from corpora.records import Pair
+from corpora.splits import split_pairs
 from emoreply import Bot, Decoding
 from gen.generator import Generator, Scored
 from gen.training.reranker_task import RatedPair, moved_replies
@@ -39,9 +40,13 @@ def generator(request, run, write, tiny_bert):
 def test_a_reranker_learns_from_a_sheet_which_reply_to_choose(run, generator):
     flags = "--init plain --data sheet.csv --learning-rate 3e-3 --precision float32"
     assert run(f"train-reranker {flags} --out ranked --max-steps 100").status == 0
-    how = Decoding(top_k=2, candidates=24)
-    chosen = Bot.load("ranked", guard=False).replies(POSTS, decoding=how)
-    assert [reply.text for reply in chosen] == list(map(suits, POSTS))
+    bot = Bot.load("ranked", guard=False)
+    how = Decoding(candidates=2) if bot.generator.settings.beam_candidates else Decoding(top_k=2)
+    trained = [pair.post for pair in split_pairs([Pair(post, "") for post in POSTS]).train]
+    assert [reply.text for reply in bot.replies(trained, decoding=how)] == list(map(suits, trained))
+    chat = bot.conversation()
+    said = [chat.answer(chat.hear("我有猫"), "like", how)[0].text for _ in range(2)]
+    assert said == [GOOD, OTHER]
     assert not Generator.load("plain").reranker
 
 

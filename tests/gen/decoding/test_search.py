@@ -66,6 +66,23 @@ def test_a_wide_beam_equals_brute_force(seed, length_penalty):
     assert replies(found) == best
     assert found.scores.tolist() == pytest.approx([score(0, best[0]), score(1, best[1])], abs=1e-4)
 
+    how = {"max_length": 3, "beam": 40, "length_penalty": length_penalty, "keep": 4}
+    several = beam_search(Fake(logits, 2), [rules.no_special_tokens], **how)
+    ranked = [sorted(every, key=lambda reply: -score(request, reply)) for request in range(2)]
+    assert replies(several) == ranked[0][:4] + ranked[1][:4]
+
+
+def test_diversity_keeps_beams_with_other_openings_and_their_true_scores():
+    def logits(_, reply):
+        weights = {0: [0, 0.9, 0.09, 0.01], 1: [0, 0.5, 0.4, 0.1], 2: [1, 0, 0, 0]}[len(reply)]
+        return torch.tensor([0, 0, 0, *weights]).log()
+
+    how = {"max_length": 3, "beam": 2, "length_penalty": 0, "keep": 2}
+    assert replies(beam_search(Fake(logits), [], **how)) == [(4, 4), (4, 5)]
+    varied = beam_search(Fake(logits), [], **how, diversity=3)
+    assert replies(varied) == [(4, 4), (5, 4)]
+    assert varied.scores.exp().tolist() == pytest.approx([0.45, 0.045])
+
 
 @given(st.integers(0, 10**6))
 def test_beam_one_and_top_one_sampling_equal_greedy(seed):
