@@ -21,12 +21,14 @@ from gen.training.generator_task import GeneratorTask
 def main(runs: Path = Path("runs/large"), out: Path = Path("docs/learning-curve.png")) -> None:
     posts = written("posts")
     pairs, _ = clean_pairs([pair for each in posts for pair in each.pairs()], replies_per_post=1)
-    dev = split_pairs(pairs).dev[:1800]  # the lowest hashes, which no stage trains on
+    dev = split_pairs(pairs).dev[:900]  # the lowest hashes, which no stage trains on
     amounts, perplexities = [], []
     for number, stage in STAGES.items():
+        if stage.own_replies:  # which narrow the model, at a cost in perplexity
+            break
         with torch.no_grad():
             scored = GeneratorTask(Generator.load(runs / str(number)), dev, dev).validate()
-        amounts.append(stage.posts.stop or len(posts))
+        amounts.append(stage.posts.stop)
         perplexities.append(scored.figures["perplexity"])
         print(f"{amounts[-1]:,} posts: {perplexities[-1]:.2f}")
     figure = Figure(figsize=(6, 3), layout="constrained")

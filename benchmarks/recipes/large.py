@@ -12,29 +12,32 @@ from typing import NamedTuple
 import tyro
 
 from benchmarks.commands import train
-from benchmarks.data.rated_candidates import write_sheet
+from benchmarks.data.rated_candidates import accepted, write_sheet
 from benchmarks.data.written_replies import written
 from corpora.files import writing
 from corpora.formats.writers import write_records
 
 
 class Stage(NamedTuple):
-    """One epoch."""
-
     posts: slice
-    chat: bool = False
+    chat: slice = slice(0)
+    own_replies: bool = False
     learning_rate: float = 1e-3
+    steps: int | None = None
+    """By default, one epoch."""
 
 
+_ALL = slice(None)
 STAGES = {
     1: Stage(slice(3000)),
     2: Stage(slice(3000, 6000)),
     3: Stage(slice(6000, 12_000)),
     4: Stage(slice(15_000)),
-    5: Stage(slice(15_000, 23_000), chat=True),
-    6: Stage(slice(8000, None), chat=True, learning_rate=7e-4),
+    5: Stage(slice(15_000, 23_000), _ALL),
+    6: Stage(slice(8000, 32_309), _ALL, learning_rate=7e-4, steps=1500),
+    7: Stage(slice(32_309, 32_809), slice(0, None, 6), own_replies=True, learning_rate=3e-4),
 }
-RERANKER = "--learning-rate 5e-4"
+RERANKER = "--learning-rate 6e-4 --max-steps 800 --eval-every 800"
 
 _BATCH = 96  # pairs
 _TRAINED = 0.96  # of the pairs; the others are dev and test
@@ -42,13 +45,15 @@ _TRAINED = 0.96  # of the pairs; the others are dev and test
 
 def run_stage(number: int, out: Path) -> None:
     stage = STAGES[number]
-    answered = written("posts")[stage.posts] + (written("chat") if stage.chat else [])
+    answered = written("posts")[stage.posts] + written("chat")[stage.chat]
     pairs = [pair for each in answered for pair in each.pairs()]
+    if stage.own_replies:
+        pairs += accepted()
     with writing(data := out / f"{number}.jsonl") as stream:
         write_records(pairs, stream)
     start = ["--init", str(out / str(number - 1))] if number > 1 else ["--preset", "bert"]
     flags = f"""--batch-size {_BATCH} --learning-rate {stage.learning_rate} --balance 0
-        --max-steps {round(_TRAINED * len(pairs) / _BATCH)} --eval-every 2000
+        --max-steps {stage.steps or round(_TRAINED * len(pairs) / _BATCH)} --eval-every 2000
         --default-candidates 8 --beam-candidates"""
     train("train", [*start, "--data", str(data), *flags.split()], out / str(number))
 
