@@ -33,7 +33,7 @@ def clean_pairs(
             skipped[f"past {replies_per_post} replies to one post"].append(pair)
         else:
             kept[post, reply, pair.emotion] = Pair(
-                post, reply, pair.emotion, pair.post_emotion, pair.line
+                post, reply, pair.emotion, pair.post_emotion, pair.line, split=pair.split
             )
             replies[post, pair.emotion] += 1
     return list(kept.values()), dict(skipped)

@@ -53,14 +53,22 @@ def usual_name(name: str) -> str:
     return SYNONYMS.get(name, name)
 
 
+def is_missing(label: str) -> bool:
+    return bool(_MISSING.fullmatch(_fold(label)))
+
+
 def is_task_emotion(label: object) -> bool:
     return usual_name(_fold(label)) in EMOTIONS
 
 
+def label_number(label: object) -> int | None:
+    """Its value, if it is a small whole number."""
+    found = re.fullmatch(r"-?\d{1,3}", _ZEROS.sub("", str(label).strip().lower()))
+    return int(found[0]) if found else None
+
+
 def parse_label(label: object) -> str | None:
     """The name for a label in a file: one of the task's, the user's own, or None if missing."""
-    if isinstance(label, list | dict):
-        raise InputError("the emotion is not one label; give each record a single name or id")
     return _parsed("" if label is None else str(label))
 
 
@@ -71,7 +79,10 @@ def _parsed(label: str) -> str | None:
         return None
     if re.fullmatch(r"-?([\d.]+(e[+-]?\d+)?|inf)", name) or not name.isprintable():
         ids = ", ".join(f"{number} {emotion}" for number, emotion in enumerate(EMOTIONS))
-        raise InputError(f"{label!r} is not an emotion; use a name, or one of the ids {ids}")
+        raise InputError(
+            f"{label!r} is not an emotion; use a name or one of the ids {ids}, "
+            "or name numbers with --labels"
+        )
     return name
 
 

@@ -4,7 +4,7 @@ import errno
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -46,8 +46,8 @@ def short_of_room(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def writing(target: str | Path, *, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
-    """A stream to standard output, or to a file that is not among the command's `inputs`."""
+def writing(target: str | Path) -> Iterator[TextIO]:
+    """A stream to standard output, or to a file."""
     path = Path(target)
     if target == STANDARD_STREAM:
         yield sys.stdout
@@ -56,20 +56,18 @@ def writing(target: str | Path, *, inputs: Iterable[str] = ()) -> Iterator[TextI
     elif path.exists() and not path.is_file():  # a pipe or device must not be replaced
         with path.open("w", encoding="utf-8") as stream:
             yield stream
-    elif path.exists() and any(_is(name, path) for name in inputs):
-        raise InputError(f"{target} is also an input; give the output another name")
     else:
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
             yield stream
 
 
-def _is(source: str, path: Path) -> bool:
+def is_same_file(source: str | Path, path: Path) -> bool:
     """Whether the input `source` is that file."""
     try:
         if source == STANDARD_STREAM:
             return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
         return path.samefile(source)
-    except OSError:  # a corpus's name, or an input that is no file
+    except (OSError, ValueError):  # a corpus's name, or an input that is no file
         return False
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, get_args
 
 SPLITS = ("train", "dev", "test")
+
+_BOTS = ("assistant", "gpt", "chatgpt", "bot", "model", "助手")
 
 Risk = Literal["self_harm", "tragedy", "hate"]
 RISKS: tuple[Risk, ...] = get_args(Risk)
@@ -22,6 +24,8 @@ class Pair:
     line: int | None = field(default=None, compare=False)
     guard: Risk | None = None
     """Why the reply is a fixed one, and not the model's."""
+    dialogue: str | None = field(default=None, compare=False)
+    split: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,11 @@ class Utterance:
     probabilities: Mapping[str, float] | None = field(default=None, hash=False)
     """By emotion, where a classifier has judged the text."""
     line: int | None = field(default=None, compare=False)
+    speaker: str | None = None
+
+    @property
+    def by_a_bot(self) -> bool:
+        return (self.speaker or "").lower() in _BOTS
 
 
 Dialogue = list[Utterance]
@@ -48,3 +57,11 @@ def dialogues_of(utterances: Iterable[Utterance]) -> Iterator[Dialogue]:
             yield from ([turn] for turn in group)
         else:
             yield list(group)
+
+
+def pairs_of(turns: Dialogue) -> Iterator[Pair]:
+    """Each turn with the next, unless both are one speaker's, or a user is answering a bot."""
+    for post, reply in pairwise(turns):
+        if not post.by_a_bot and (post.speaker is None or post.speaker != reply.speaker):
+            labels = reply.emotion, post.emotion
+            yield Pair(post.text, reply.text, *labels, post.line, None, post.dialogue, post.split)

@@ -53,7 +53,22 @@ def _reserved() -> frozenset[int]:
 
 
 def split_pairs(pairs: list[Pair]) -> Splits[Pair]:
-    """Split normalised pairs by post: the lowest hashes are dev, and the highest are test.
+    """Normalised pairs, as their file divides them, or else by hash. No held-out post trains."""
+    dev, test = ([pair for pair in pairs if pair.split == name] for name in ("dev", "test"))
+    if not (dev or test):
+        return _split_by_post(pairs)
+    held_out = {post_hash(pair.post) for pair in dev + test}
+    rest = [pair for pair in pairs if post_hash(pair.post) not in held_out]
+    if not dev:
+        train, dev, more = _split_by_post(rest)
+        return Splits(train + more, dev, test)
+    if not rest:
+        raise InputError("every post is in dev or test; give some the split train")
+    return Splits(rest, dev, test)
+
+
+def _split_by_post(pairs: list[Pair]) -> Splits[Pair]:
+    """The lowest hashes are dev, and the highest are test.
 
     Each gets 2% of the posts. In a small corpus that grows towards 100 posts, up to 10%.
     """

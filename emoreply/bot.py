@@ -120,8 +120,10 @@ class Bot:
 
     def screen(self, posts: Sequence[str]) -> Sequence[Response | None]:
         """The guard's response to each post, or None where the model may answer."""
-        if not all(isinstance(post, str) and post.strip() for post in posts):
-            raise InputError("a post is blank, or is not a text; leave it out")
+        if not all(isinstance(post, str) and normalise(post) for post in posts):
+            raise InputError(
+                "a post is blank, only a link or an @name, or not a text; leave it out"
+            )
         return self.guard.screen(posts) if self.guard else [None] * len(posts)
 
     def answer(

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from random import Random
 
-from corpora.catalogue.loading import load_pairs
+from corpora.catalogue.loading import stream_all_pairs
 from corpora.cleaning import clean_pairs, describe_skipped
 from corpora.emotions import in_order
 from corpora.errors import InputError, log
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.records import Pair
 from corpora.transitions import Transitions
 from emoreply.judge import Judge
@@ -23,7 +23,7 @@ def labelled_pairs(
     device: DeviceName,
     hints: FileHints = NO_HINTS,
 ) -> list[Pair]:
-    rows = [pair for source in sources for pair in load_pairs(source, hints)]
+    rows = list(stream_all_pairs(sources, hints))
     log.warning(f"Read {len(rows):,} pairs.")
     pairs, skipped = clean_pairs(rows, replies_per_post=settings.replies_per_post)
     for reason in describe_skipped(skipped):

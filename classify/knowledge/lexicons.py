@@ -6,7 +6,7 @@ from typing import NamedTuple
 from classify.knowledge.conceptnet import spelling
 from corpora.catalogue.downloads import fetch_files
 from corpora.errors import InputError, located
-from corpora.formats.delimited import SEPARATORS, delimited_table
+from corpora.formats.delimited import delimited_table
 from corpora.formats.plain_text import Text
 from corpora.formats.rows import Line
 from corpora.formats.unpacking import unpacked
@@ -31,7 +31,8 @@ def read_lexicon(source: str) -> dict[str, Affect]:
     """A file, or one of the `LEXICONS`. Its scale is 0 to 1, -1 to 1, or 1 to 9."""
     path = fetch_files(f"knowledge/{source}")[0] if source in LEXICONS else source
     with located(source), unpacked(path) as data:
-        ratings = _ratings(delimited_table(Text(data), SEPARATORS, given=None)())
+        table = delimited_table(Text(data), is_csv=True)
+        ratings = _ratings(table.lines() if table else [])
         numbers = [number for pair in ratings.values() for number in pair]
         for low, high in ((0, 1), (-1, 1), (1, 9)):
             if numbers and all(low <= number <= high for number in numbers):

@@ -7,9 +7,12 @@ from zipfile import ZipFile
 
 from corpora.catalogue.downloads import csv_rows
 from corpora.emotions import parse_label
+from corpora.formats.hints import FileHints
+from corpora.formats.readers import read_utterances
 from corpora.records import SPLITS, Utterance
 
-_SCORED_IN_EMOTIONLINES = ("anger", "joy", "sadness", "neutral")
+_SCORED_IN_EMOTIONLINES = ("anger", "joy", "sadness", "other")
+_KEEP_JOY = FileHints(keep_labels=("joy",))
 _DAILYDIALOG = ("other", "anger", "disgust", "fear", "happiness", "sadness", "surprise")
 _CPED_DEV_EVERY = 8
 
@@ -30,13 +33,10 @@ def emorynlp(folder: Path) -> Iterator[Utterance]:
 
 def dailydialog(folder: Path) -> Iterator[Utterance]:
     for split, name in zip(SPLITS, ("train", "validation", "test"), strict=True):
-        texts, labels = (
-            (folder / f"dialogues_{kind}{name}.txt").read_text(encoding="utf-8").strip().split("\n")
-            for kind in ("", "emotion_")
-        )
-        for number, (line, ids) in enumerate(zip(texts, labels, strict=True)):
-            for text, index in zip(line.split("__eou__")[:-1], ids.split(), strict=True):
-                yield Utterance(text.strip(), _DAILYDIALOG[int(index)], f"{split}-{number}", split)
+        labels = (folder / f"dialogues_emotion_{name}.txt").read_text(encoding="utf-8").split()
+        turns = read_utterances(folder / f"dialogues_{name}.txt", explain=False)
+        for turn, index in zip(turns, labels, strict=True):
+            yield Utterance(turn.text, _DAILYDIALOG[int(index)], f"{split}-{turn.dialogue}", split)
 
 
 def cped(folder: Path) -> Iterator[Utterance]:
@@ -52,10 +52,9 @@ def cped(folder: Path) -> Iterator[Utterance]:
 def emotionlines(folder: Path, *, part: str) -> Iterator[Utterance]:
     """By custom four emotions are scored. The other turns lose their label, and stay as context."""
     for split in SPLITS:
-        for number, turns in enumerate(json.loads((folder / f"{part}.{split}.json").read_bytes())):
-            for turn in turns:
-                label = turn["emotion"] if turn["emotion"] in _SCORED_IN_EMOTIONLINES else None
-                yield Utterance(turn["utterance"], parse_label(label), f"{split}-{number}", split)
+        for turn in read_utterances(folder / f"{part}.{split}.json", _KEEP_JOY, explain=False):
+            label = turn.emotion if turn.emotion in _SCORED_IN_EMOTIONLINES else None
+            yield Utterance(turn.text, label, f"{split}-{turn.dialogue}", split)
 
 
 def mpdd(folder: Path) -> Iterator[Utterance]:

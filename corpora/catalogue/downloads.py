@@ -21,6 +21,17 @@ def data_folder() -> Path:
     return cache_folder("EMOREPLY_DATA")
 
 
+def published_files() -> list[Path]:
+    """Where they are kept, once they are fetched."""
+    folder = data_folder()
+    return [folder / file["folder"] / file["name"] for file in _listed()]
+
+
+def _listed() -> list[dict[str, str]]:
+    with DOWNLOADS.open(encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
+
+
 def fetch(folder: str) -> Path:
     """A published folder's place on disk, once all its files are there and match their hashes."""
     fetch_files(folder)
@@ -30,8 +41,7 @@ def fetch(folder: str) -> Path:
 def fetch_files(folder: str) -> list[Path]:
     import pooch
 
-    with DOWNLOADS.open(encoding="utf-8") as stream:
-        files = [row for row in csv.DictReader(stream, delimiter="\t") if row["folder"] == folder]
+    files = [row for row in _listed() if row["folder"] == folder]
     local = data_folder() / folder
     with TemporaryDirectory() as scratch:  # an archive lands there once for all its members
         for file in files:

@@ -64,7 +64,7 @@ CATALOGUE = {
     "ecg-sentences": Corpus(
         "Weibo sentences in the six emotions, labelled by people",
         _UNSTATED,
-        lambda: read_utterances(fetch("zh-emotion/ecg-sentences") / "ECM.csv"),
+        lambda: read_utterances(fetch("zh-emotion/ecg-sentences") / "ECM.csv", explain=False),
     ),
     "nlpcc": Corpus(
         "ordinary Weibo sentences in eight emotions, labelled by people",

@@ -1,12 +1,20 @@
 """Records from a source, which is a name in the catalogue or else a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpora.catalogue.entries import CATALOGUE
-from corpora.errors import InputError
-from corpora.formats.readers import read_pairs, read_records, read_utterances
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.errors import InputError, located, log
+from corpora.formats.hints import NO_HINTS, FileHints
+from corpora.formats.readers import (
+    as_pairs,
+    read_pairs,
+    read_parallel,
+    read_posts,
+    read_records,
+    read_utterances,
+)
+from corpora.formats.sources import is_plain_text
 from corpora.records import Pair, Utterance
 
 
@@ -21,27 +29,40 @@ def load_pairs(source: str, hints: FileHints = NO_HINTS) -> list[Pair]:
     return list(stream_pairs(source, hints))
 
 
-def load_utterances(
-    source: str, hints: FileHints = NO_HINTS, *, labelled: bool = False
-) -> list[Utterance]:
-    return list(stream_utterances(source, hints, labelled=labelled))
+def stream_all_pairs(sources: Sequence[str], hints: FileHints = NO_HINTS) -> Iterator[Pair]:
+    """Of each source or, if they are two files of plain texts, of the two side by side."""
+    if len(sources) == 2 and all(_only_texts(source, hints) for source in sources):
+        log.warning("Read %s as posts, and each line of %s as the reply to that line.", *sources)
+        return read_parallel(*sources)
+    return (pair for source in sources for pair in stream_pairs(source, hints))
+
+
+def _only_texts(source: str, hints: FileHints) -> bool:
+    if in_catalogue(source) or not Path(source).is_file():
+        return False
+    with located(source):
+        return is_plain_text(source, hints)
+
+
+def load_utterances(source: str, hints: FileHints = NO_HINTS) -> list[Utterance]:
+    return list(stream_utterances(source, hints))
 
 
 def stream_pairs(source: str, hints: FileHints = NO_HINTS) -> Iterator[Pair]:
     if not in_catalogue(source):
         return read_pairs(source, hints)
-    pairs = [record for record in load_records(source) if isinstance(record, Pair)]
-    if not pairs:
-        raise InputError(f"{source} has no replies; `emoreply data` lists the corpora of pairs")
-    return iter(pairs)
+    return as_pairs(CATALOGUE[source].read(), source)
 
 
-def stream_utterances(
-    source: str, hints: FileHints = NO_HINTS, *, labelled: bool = False
-) -> Iterator[Utterance]:
+def stream_posts(source: str, hints: FileHints = NO_HINTS) -> Iterator[Utterance]:
+    """The texts to answer."""
+    return stream_utterances(source) if in_catalogue(source) else read_posts(source, hints)
+
+
+def stream_utterances(source: str, hints: FileHints = NO_HINTS) -> Iterator[Utterance]:
     """Texts. A catalogue entry of pairs gives each of its posts once."""
     if not in_catalogue(source):
-        return read_utterances(source, hints, labelled=labelled)
+        return read_utterances(source, hints)
     records = load_records(source)
     posts = dict.fromkeys((r.post, r.post_emotion) for r in records if isinstance(r, Pair))
     texts = [record for record in records if isinstance(record, Utterance)]

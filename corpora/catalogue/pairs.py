@@ -1,11 +1,12 @@
 """Readers for published corpora of posts and replies."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
 from corpora.emotions import parse_label
+from corpora.formats.readers import read_pairs, read_parallel
 from corpora.records import Pair
 from corpora.splits import stable_hash
 
@@ -20,31 +21,31 @@ def _lines(path: Path) -> list[str]:
     return _text(path).removesuffix("\n").split("\n")
 
 
-def _adjacent_turns(dialogues: Iterable[Sequence[str]]) -> Iterator[Pair]:
-    return (Pair(post, reply) for turns in dialogues for post, reply in pairwise(turns))
+def _plain(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    """Without the splits of small samples, since the corpora are split together."""
+    return (Pair(pair.post, pair.reply) for pair in pairs)
 
 
 def _tab_separated(path: Path, *, turns: int) -> Iterator[Pair]:
-    return _adjacent_turns(line.split("\t")[:turns] for line in _lines(path))
+    """Their quotation marks are bare, and some have further columns."""
+    dialogues = (line.split("\t")[:turns] for line in _lines(path))
+    return (Pair(post, reply) for dialogue in dialogues for post, reply in pairwise(dialogue))
 
 
 def lccc(folder: Path) -> Iterator[Pair]:
-    yield from _adjacent_turns(json.loads(_text(folder / "LCCC-base_test.json")))
-    yield from _adjacent_turns(map(json.loads, _lines(folder / "LCCC-base_valid.jsonl")))
-    for split in json.loads(_text(folder / "toy_data.json")).values():
-        yield from _adjacent_turns(split)
+    for name in ("LCCC-base_test.json", "LCCC-base_valid.jsonl", "toy_data.json"):
+        yield from _plain(read_pairs(folder / name, explain=False))
     for name in ("toy_train.txt", "toy_valid.txt"):
         yield from _tab_separated(folder / name, turns=2)
 
 
 def chitchat(folder: Path) -> Iterator[Pair]:
-    dialogues = _text(folder / "train0.txt").split("\n\n")
-    return _adjacent_turns(dialogue.strip("\n").split("\n") for dialogue in dialogues)
+    return _plain(read_pairs(folder / "train0.txt", explain=False))
 
 
 def stc(folder: Path) -> Iterator[Pair]:
-    posts, replies = (_lines(folder / f"stc_weibo_train_{side}_1") for side in ("post", "response"))
-    return _adjacent_turns(zip(posts, replies, strict=True))
+    posts, replies = (folder / f"stc_weibo_train_{side}_1" for side in ("post", "response"))
+    return _plain(read_parallel(posts, replies))
 
 
 def guyu(folder: Path) -> Iterator[Pair]:

@@ -1,9 +1,11 @@
-"""What every file format is reduced to: numbered rows of named cells."""
+"""What every file format is reduced to: numbered rows of named cells, and the names for them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from corpora.records import SPLITS
 
 Line = tuple[int, list[str]]
 """A table's row before its columns have names: its number and its cells."""
@@ -11,7 +13,10 @@ Line = tuple[int, list[str]]
 FENCE = re.compile(r"```\w*\s*$")
 """What a chat assistant puts around a file."""
 
-_SPELLINGS = {
+OWN, USUAL, POSSIBLE = range(3)
+"""How surely a heading names a column. One that only possibly does must also suit the cells."""
+
+_USUAL = {
     "post": "posts question query source "
     "原文 微博 帖子 问题 微博内容 帖子内容 提问 留言 用户留言 貼文",
     "reply": "replies response res answer target 回复 回答 评论 回复内容 答复 答案 客服回复 回覆",
@@ -20,19 +25,26 @@ _SPELLINGS = {
     "post_emotion": "post_label 原文情感",
     "text": "texts sentence utterance content 文本 句子 内容",
     "dialogue": "dialogue_id 对话",
-    "guard": "",
-    "split": "",
-    "probabilities": "",
-    "fits": "",
-    "shows": "",
-    "specific": "",
+    "speaker": "role",
     "id": "line 序号 编号",
+    **dict.fromkeys(("guard", "split", "probabilities", "fits", "shows", "specific"), ""),
 }
-_COLUMNS = {
-    spelling: column
-    for column, spellings in _SPELLINGS.items()
-    for spelling in (column, *spellings.split())
+_POSSIBLE = {
+    "post": "prompt instruction input context src q ask human user 问 问句 用户问题 微博正文 問題",
+    "reply": "output completion tgt trg a assistant bot 答 答句 评论内容",
+    "emotion": "sentiment category class context "
+    "回复情绪 回复标签 情感类别 情绪类别 类别 情緒 標籤",
+    "post_emotion": "原文情绪 原文标签",
+    "text": "review comment tweet message value 正文 评价 评价内容 內容",
+    "dialogue": "dialog_id conv_id conversation_id session_id 对话id 会话id",
+    "speaker": "from speaker_id speaker_idx 说话人 角色",
 }
+COLUMNS = tuple(_USUAL)
+TEXTS = ("post", "reply", "text")
+
+_SPLIT_NAMES = {name: name for name in SPLITS} | dict.fromkeys(
+    ("val", "valid", "validation"), "dev"
+)
 
 
 class Row(NamedTuple):
@@ -40,10 +52,39 @@ class Row(NamedTuple):
 
     line: int
     cells: Mapping[str, object]
+    within: Literal["turns", "block"] | None = None
+    """A list of turns, or a block of lines, which may be a dialogue or only texts."""
 
 
 @lru_cache(1000)
-def column_named(heading: str) -> str | None:
-    """Our name for a column that a file heads with `heading`, if it is one that we know."""
+def meanings(heading: str) -> dict[str, int]:
+    """The columns that a heading may name, and how surely."""
     heading = re.sub(r"(?<=[^\x00-\x7f])（[^（）]*）\s*$", "", heading)  # as in 原文（必填）
-    return _COLUMNS.get(heading.strip().strip('"').lower().replace(" ", "_").replace("-", "_"))
+    heading = heading.strip().strip('"').lower().replace(" ", "_").replace("-", "_")
+    if heading in COLUMNS:
+        return {heading: OWN}
+    return {
+        column: rank
+        for rank, spellings in ((USUAL, _USUAL), (POSSIBLE, _POSSIBLE))
+        for column, names in spellings.items()
+        if heading in names.split()
+    }
+
+
+def column_named(heading: str) -> str | None:
+    """Our name for a column, if the heading leaves no doubt."""
+    return next((name for name, rank in meanings(heading).items() if rank < POSSIBLE), None)
+
+
+def split_named(name: object) -> str | None:
+    return _SPLIT_NAMES.get(str(name).strip().lower())
+
+
+def turn_rows(line: int, texts: Iterable[str], split: str | None = None) -> list[Row]:
+    """The dialogue that starts at that line."""
+    return [Row(line, {"text": text, "dialogue": line, "split": split}, "turns") for text in texts]
+
+
+def shown(cells: Iterable[object]) -> str:
+    """The start of a row, for a message."""
+    return " | ".join(" ".join(str(cell).split())[:16] for cell in list(cells)[:8])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from itertools import chain
+from types import SimpleNamespace
 from typing import TextIO
 
 from corpora.emotions import EMOTIONS, usual_name
@@ -49,7 +50,9 @@ def write_rows(rows: Iterable[Sequence[str]], stream: TextIO, *, separator: str,
     """For a spreadsheet, which must run no cell. Excel needs the `bom` to read it as UTF-8."""
     if bom:
         stream.write("\ufeff")
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
+    # Before Python 3.13, a cell with a CR is quoted only if the rows end in one.
+    unix = SimpleNamespace(write=lambda row: stream.write(row.removesuffix("\r\n") + "\n"))
+    writer = csv.writer(unix, delimiter=separator, lineterminator="\r\n")
     for row in rows:
         cells = map(printable, row) if stream.isatty() else row
         writer.writerow(escape_formula(cell.replace(TAB, " ")) for cell in cells)

@@ -1,11 +1,12 @@
 """emoreply chat"""
 
-import io
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from corpora.errors import InputError
+from corpora.formats.plain_text import decoded
 from emoreply import bundled
 from emoreply.commands.flags import parse
 from emoreply.conversation.guard.settings import GUARDED, GuardSettings
@@ -53,9 +54,11 @@ def main(flags: Sequence[str]) -> None:
 
 
 def _piped() -> Iterator[str]:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
-    return iter(sys.stdin)
+    for line in sys.stdin.buffer:
+        try:
+            yield from re.split("[\r\n]", decoded(line))
+        except InputError as error:
+            say(str(error))
 
 
 def _typed(commands: list[str]) -> Iterator[str]:

@@ -9,11 +9,12 @@ from tyro.conf import Positional
 
 from corpora.catalogue.loading import stream_utterances
 from corpora.files import STANDARD_STREAM, writing
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.writers import write_json_lines
 from corpora.records import Dialogue, dialogues_of
 from emoreply import bundled
 from emoreply.commands.flags import parse
+from emoreply.commands.outputs import check_outputs
 from emoreply.commands.progress import in_parts
 from runtime.settings import DeviceName
 
@@ -42,9 +43,10 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "classify")
+    check_outputs([options.out], [options.file])
     dialogues = dialogues_of(stream_utterances(options.file, options.files))
     with (
-        writing(options.out, inputs=[options.file]) as stream,
+        writing(options.out) as stream,
         in_parts(dialogues, _DIALOGUES_AT_ONCE, stream) as parts,
     ):
         from emoreply.judge import Judge

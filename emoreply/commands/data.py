@@ -8,17 +8,18 @@ from tyro.conf import Positional
 
 from corpora.catalogue.downloads import data_folder
 from corpora.catalogue.entries import CATALOGUE
-from corpora.catalogue.loading import load_records
+from corpora.catalogue.loading import load_records, stream_all_pairs
 from corpora.cleaning import clean_pairs, describe_skipped
 from corpora.emotions import describe_emotions
 from corpora.errors import InputError
 from corpora.files import writing
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.writers import printable, write_records
 from corpora.records import Pair, Utterance, dialogues_of
 from corpora.splits import FEWEST_POSTS, Splits, post_hash, split_dialogues, split_pairs
 from corpora.text.normalise import normalise
 from emoreply.commands.flags import parse
+from emoreply.commands.outputs import check_outputs
 from emoreply.reports.tables import print_table
 from gen.settings import PRESETS
 from runtime.console import say
@@ -28,8 +29,8 @@ from runtime.console import say
 class Options:
     """List the catalogue, describe a corpus, or write it out."""
 
-    corpus: Positional[str | None] = None
-    """A file, or a name from the catalogue."""
+    corpus: Positional[tuple[str, ...]] = ()
+    """A file or a name from the catalogue; or several of pairs, or two parallel files."""
     out: str | None = None
     """Write every row, unfiltered, as JSON Lines to this file, or with - to standard output."""
     report: str | None = None
@@ -39,16 +40,22 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "data")
-    if options.corpus is None:
+    check_outputs([options.out, options.report], options.corpus)
+    if not options.corpus:
         if options.out or options.report:
             raise InputError("name the corpus that --out or --report should hold")
         rows = [[name, corpus.about, corpus.terms] for name, corpus in CATALOGUE.items()]
         print_table([["name", "holds", "terms"], *rows], left=3)
         print(printable(f"Files are fetched on first use to {data_folder()} (EMOREPLY_DATA)."))
         return
-    records = load_records(options.corpus, options.files)
+    first, *more = options.corpus
+    records = (
+        list(stream_all_pairs(options.corpus, options.files))
+        if more
+        else load_records(first, options.files)
+    )
     if options.out:
-        with writing(options.out, inputs=[options.corpus]) as stream:
+        with writing(options.out) as stream:
             write_records(records, stream)
             stream.flush()
         say(f"Wrote {len(records):,} records.")
@@ -60,7 +67,7 @@ def main(flags: Sequence[str]) -> None:
     if options.report:
         from emoreply.reports.corpus import write_report
 
-        write_report(options.corpus, records, statistics, options.report)
+        write_report(", ".join(options.corpus), records, statistics, options.report)
     if not options.out:
         print_table(statistics, left=2)
 

@@ -8,11 +8,12 @@ from tyro.conf import Positional
 
 from corpora.catalogue.loading import load_pairs
 from corpora.errors import InputError, report_skipped
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.writers import printable, write_json_lines
 from corpora.records import Pair
 from emoreply import bundled
 from emoreply.commands.flags import parse
+from emoreply.commands.outputs import check_outputs
 from emoreply.reports.tables import print_comparison, print_evaluation
 
 
@@ -35,6 +36,7 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "evaluate")
+    check_outputs([options.report], [*options.replies, options.references])
     if not options.replies:
         raise InputError("name a file of replies to score")
     from emoreply.scorers import load_scorers
@@ -71,7 +73,7 @@ def main(flags: Sequence[str]) -> None:
     if options.report:
         from emoreply.reports.evaluation import write_report
 
-        write_report(results, options.report, inputs=[*options.replies, options.references or ""])
+        write_report(results, options.report)
 
 
 def _without_repeats(replies: list[Pair]) -> list[Pair]:

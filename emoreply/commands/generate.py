@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Literal, TextIO
 
 from tyro.conf import Positional
 
-from corpora.catalogue.loading import stream_utterances
+from corpora.catalogue.loading import stream_posts
 from corpora.errors import report_skipped
 from corpora.files import STANDARD_STREAM, writing
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.writers import write_records, write_submission, write_table
 from corpora.records import RISKS, Pair, Utterance
+from corpora.text.normalise import normalise
 from emoreply import bundled
 from emoreply.commands.flags import parse
+from emoreply.commands.outputs import check_outputs
 from emoreply.commands.progress import in_parts
 from emoreply.conversation.guard.settings import GUARDED, GuardSettings
 from gen.settings import BATCH_SIZE, Decoding
@@ -63,14 +65,15 @@ class Options:
 
 def main(flags: Sequence[str]) -> None:
     options = parse(Options, flags, "generate")
+    check_outputs([options.out], [options.posts, options.model])
     from emoreply.bot import Bot
 
     bot = Bot.load(options.model, device=options.device, **vars(options.guarding))
     bot.select(options.emotion)
-    posts = _filled(stream_utterances(options.posts, options.files.keeping(bot.emotions)))
+    posts = _filled(stream_posts(options.posts, options.files.keeping(bot.emotions)))
     usual = {".tsv": "tsv", ".csv": "csv"}.get(Path(options.out).suffix.lower(), "jsonl")
     with (
-        writing(options.out, inputs=[options.posts]) as stream,
+        writing(options.out) as stream,
         in_parts(posts, _POSTS_AT_ONCE, stream) as parts,
     ):
         _WRITERS[options.format or usual](_answer(bot, parts, options), stream)
@@ -79,7 +82,7 @@ def main(flags: Sequence[str]) -> None:
 def _filled(rows: Iterable[Utterance]) -> Iterator[Utterance]:
     blank = []
     for row in rows:
-        if row.text.strip():
+        if normalise(row.text):
             yield row
         else:
             blank.append(row.line)

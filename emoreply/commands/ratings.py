@@ -11,7 +11,7 @@ from corpora.catalogue.loading import load_pairs
 from corpora.errors import InputError
 from corpora.files import write_json, writing
 from corpora.formats.delimited import TAB
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.writers import write_json_lines
 from emoreply.commands.flags import parse
 from emoreply.reports.tables import print_ratings

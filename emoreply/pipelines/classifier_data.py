@@ -6,7 +6,7 @@ from dataclasses import replace
 from corpora.catalogue.loading import load_records, load_utterances
 from corpora.emotions import describe_emotions, in_order
 from corpora.errors import InputError, report_skipped
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.records import Dialogue, Pair, dialogues_of
 from corpora.splits import Splits, is_reserved, post_hash, split_dialogues
 from corpora.text.normalise import normalise
@@ -16,7 +16,7 @@ from runtime.console import say
 def labelled_splits(sources: Sequence[str], hints: FileHints = NO_HINTS) -> Splits[Dialogue]:
     if not sources:
         raise InputError("name labelled texts with --data, such as --data ecg-sentences")
-    files = (load_utterances(name, hints, labelled=True) for name in sources)
+    files = (load_utterances(name, hints) for name in sources)
     dialogues = [turns for utterances in files for turns in dialogues_of(utterances)]
     # Someone may have corrected the labels in a file of verdicts. Only --distil reads the rest.
     labelled = [

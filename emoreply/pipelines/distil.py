@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from rich.progress import track
 
-from corpora.catalogue.loading import stream_utterances
+from corpora.catalogue.loading import stream_posts
 from corpora.errors import InputError, log
 from corpora.files import write_json, writing
 from corpora.formats.writers import write_records
@@ -31,7 +31,7 @@ def distil(options: DistilOptions) -> int:
     """Write the pairs, and count them. Until then, finished parts wait in a folder beside them."""
     teacher = Generator.load(bundled.generator(options.model), device=options.device)
     parts = _Parts(teacher, options)
-    with writing(options.out, inputs=options.posts) as stream:
+    with writing(options.out) as stream:
         posts = _posts(options)
         starts = range(0, len(posts), _POSTS_AT_ONCE)
         shown = track(starts, "", console=console, transient=True, disable=not console.is_terminal)
@@ -44,7 +44,7 @@ def distil(options: DistilOptions) -> int:
 
 def _posts(options: DistilOptions) -> list[str]:
     """Each once, less those that no model may learn to answer."""
-    rows = (row for source in options.posts for row in stream_utterances(source, options.files))
+    rows = (row for source in options.posts for row in stream_posts(source, options.files))
     posts = list(filter(None, dict.fromkeys(normalise(row.text) for row in rows)))
     screened = zip(posts, Guard().screen(posts), strict=True)
     kept = [post for post, response in screened if not (response or is_reserved(post))]

@@ -9,7 +9,7 @@ from corpora.cache import cached
 from corpora.catalogue.loading import in_catalogue
 from corpora.emotions import describe_emotions
 from corpora.errors import log
-from corpora.formats.sources import FileHints
+from corpora.formats.hints import FileHints
 from corpora.records import Pair
 from corpora.splits import split_pairs
 from corpora.text.tokenizers import Tokenizer

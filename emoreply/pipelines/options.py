@@ -8,7 +8,7 @@ from tyro.conf import Positional, Suppress
 from classify.knowledge.conceptnet import EXTRACTS
 from classify.knowledge.lexicons import LEXICONS
 from classify.settings import ARCHITECTURES, Architecture, ClassifierSettings
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from emoreply import bundled
 from emoreply.pipelines.runs import RunOptions
 from gen.settings import (

@@ -13,7 +13,7 @@ from corpora.catalogue.entries import CATALOGUE
 from corpora.emotions import SYNONYMS
 from corpora.errors import InputError
 from corpora.files import SCRATCH, write_bytes, write_json
-from corpora.formats.sources import NO_HINTS, FileHints
+from corpora.formats.hints import NO_HINTS, FileHints
 from runtime.settings import ModelSettings, TrainingSettings, check_range, flag
 
 RECORD = "run.json"

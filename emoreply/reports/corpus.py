@@ -37,7 +37,7 @@ def write_report(
         f"Commonest {kind}": Counter(texts).most_common(_COMMONEST),
     }
     values = {"name": name, "statistics": statistics, "transitions": transitions.counts}
-    write_page("corpus.html", values | {"judged": judged, "charts": charts}, path, inputs=[name])
+    write_page("corpus.html", values | {"judged": judged, "charts": charts}, path)
 
 
 def _lengths(texts: list[str]) -> list[tuple[str, int]]:

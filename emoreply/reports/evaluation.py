@@ -1,7 +1,7 @@
 """`evaluate --report`"""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from random import Random
 
 from corpora.emotions import in_order
@@ -17,10 +17,10 @@ _COMMONEST = 10
 _SAMPLES = 5
 
 
-def write_report(systems: Mapping[str, System], path: str, *, inputs: Iterable[str]) -> None:
+def write_report(systems: Mapping[str, System], path: str) -> None:
     first = next(iter(systems))
     described = [_described(name, *system, first) for name, system in systems.items()]
-    write_page("evaluation.html", {"systems": described, "measures": MEASURES}, path, inputs=inputs)
+    write_page("evaluation.html", {"systems": described, "measures": MEASURES}, path)
 
 
 def _described(

@@ -3,7 +3,7 @@
 Charts are tables, so that the reader's browser draws the Chinese in its own fonts.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -11,9 +11,7 @@ from corpora.files import writing
 from corpora.formats.writers import printable
 
 
-def write_page(
-    template: str, values: Mapping[str, object], path: str, *, inputs: Iterable[str]
-) -> None:
+def write_page(template: str, values: Mapping[str, object], path: str) -> None:
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -22,5 +20,5 @@ def write_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    with writing(path, inputs=inputs) as stream:
+    with writing(path) as stream:
         stream.write(templates.get_template(template).render(values))

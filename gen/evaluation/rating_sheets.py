@@ -9,8 +9,9 @@ from typing import NamedTuple, TextIO
 
 from corpora.emotions import find_emotion, parse_label
 from corpora.errors import InputError, located
+from corpora.formats.hints import FileHints
 from corpora.formats.rows import Row
-from corpora.formats.sources import FileHints, read_rows
+from corpora.formats.sources import read_rows
 from corpora.formats.writers import write_rows
 from corpora.records import Pair
 from corpora.splits import stable_hash
@@ -126,7 +127,9 @@ def read_rated_pairs(
 
 def _rated_rows(source: str, hints: FileHints) -> list[tuple[Row, Rating]]:
     """The column `specific` may be missing, or left empty."""
-    rows = read_rows(source, _no_header, hints)
+    rows = list(read_rows(source, hints, []))
+    if not any("fits" in row.cells for row in rows):
+        raise InputError(f"there is no header; keep the row {','.join(COLUMNS)}")
     rated = [row for row in rows if any(_cell(row, c) for c in ("fits", "shows", "specific"))]
     if not rated:
         raise InputError("no row is rated; put 1 or 0 under fits and shows")
@@ -140,10 +143,6 @@ def _rating(row: Row, *, with_specific: bool) -> Rating:
     if not with_specific:
         return Rating(score, None)
     return Rating(score, score == 2 and bool(_answer(row, "specific")))
-
-
-def _no_header(_: list[list[str]]) -> Sequence[str]:
-    raise InputError(f"there is no header; keep the row {','.join(COLUMNS)}")
 
 
 def _cell(row: Row, column: str) -> str:

@@ -71,3 +71,12 @@ def test_texts_split_by_hash_and_no_spelling_of_a_held_out_text_trains():
         return {"".join(filter(str.isdigit, u.text)) for u in utterances}
 
     assert not days(train) & days(dev + test)
+
+
+def test_a_files_own_splits_are_kept_and_no_held_out_post_trains():
+    given = [Pair(f"帖{n}", "回", split=name) for n, name in enumerate(["train"] * 9 + ["test"])]
+    leak, dev = Pair("帖9", "别的", split="train"), Pair("另一帖", "回", split="dev")
+    assert split_pairs([*given, leak, dev]) == (given[:9], [dev], given[9:])
+    train, chosen, test = split_pairs([*given, leak])
+    assert chosen
+    assert (sorted(train + chosen, key=given.index), test) == (given[:9], given[9:])

@@ -119,12 +119,12 @@ def test_an_unknown_name_lists_the_corpora():
             lccc,
             {
                 "LCCC-base_test.json": '[["a","b","c"]]',
-                "LCCC-base_valid.jsonl": '["d","e"]\n',
+                "LCCC-base_valid.jsonl": '["d","e"]\n["l","m"]',
                 "toy_data.json": '{"train":[["f","g"]]}',
                 "toy_train.txt": "h\ti\n",
                 "toy_valid.txt": "j\tk",
             },
-            "ab bc de fg hi jk",
+            "ab bc de lm fg hi jk",
         ),
         (
             kuakua,

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.errors import InputError
+from corpora.formats.hints import FileHints
 from corpora.formats.readers import read_pairs, read_records, read_utterances
-from corpora.formats.sources import FileHints
 from corpora.formats.writers import write_records, write_submission, write_table
 from corpora.records import Pair, Utterance, dialogues_of
 
@@ -121,8 +121,8 @@ def test_a_dialogue_column_groups_turns(saved):
         (TABLE + "你,好,好,1\n", "line 4 has 4 columns"),
         (TABLE + '"你好,好,1\n', "line 4: .*quotation"),
         ('{"post":"a","reply":"b"}\n{"post":', "line 2 is not valid JSON"),
-        ('{"post":"a"}', "line 1: there is no reply"),
-        ("你好\n再见", "no replies"),
+        ('{"post":"a"}', "line 1 has a text but no reply"),
+        ("你好\n再见", "no reply"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(saved, content, cause):
@@ -140,6 +140,11 @@ def test_what_we_write_reads_back(tmp_path_factory, write, pairs):
     with path.open("w", encoding="utf-8", newline="") as stream:
         write(pairs, stream)
     assert list(read_pairs(path)) == pairs
+
+
+def test_a_bare_cr_in_a_cell_that_we_write_ends_no_row(saved):
+    write_table([Pair("一\r二", "好", "like")], stream := io.StringIO(), separator=",")
+    assert list(read_pairs(saved(stream.getvalue()))) == [Pair("一\n二", "好", "like")]
 
 
 def test_a_table_holds_no_formula():

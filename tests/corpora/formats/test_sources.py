@@ -3,18 +3,20 @@
 import gzip
 import io
 import json
+import re
 import tracemalloc
 import zipfile
 
 import openpyxl
+import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.errors import InputError
-from corpora.formats.plain_text import LONGEST_LINE
+from corpora.formats.hints import FileHints
+from corpora.formats.plain_text import LONGEST_LINE, decoded
 from corpora.formats.readers import read_pairs, read_records, read_utterances
-from corpora.formats.sources import FileHints
 from corpora.records import Pair
 
 ROWS = [["下雨了", "真烦", "anger"], ["NA", "123", "like"], ["null", "好\u2028的\x85", "other"]]
@@ -40,6 +42,22 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def edited(content, edit):
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return zipped(**{name: edit(archive.read(name)) for name in archive.namelist()})
+
+
+def strict(part):
+    usual = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+    return re.sub(usual, rb"purl.oclc.org/ooxml/\1/", part)
+
+
+def parquet(rows):
+    records = [dict(zip(["prompt", "output", "label"], row, strict=True)) for row in rows]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), content := io.BytesIO())
     return content.getvalue()
 
 
@@ -70,6 +88,8 @@ FORMS = {
     "xlsx with notes": workbook(notes=[["说明"]], pairs=[HEADER, *ROWS]),
     "xlsx with numbers": workbook(pairs=[ROWS[0], ["NA", 123, 1], ROWS[2]]),
     "zipped xlsx": zipped(book=workbook(pairs=ROWS)),
+    "strict xlsx": edited(workbook(pairs=[HEADER, *ROWS]), strict),
+    "parquet": parquet(ROWS),
     "old Mac": CLEAN.replace("\n", "\r"),
     "UTF-16 big-endian": ("\ufeff" + CLEAN.replace(",", "\t")).encode("utf-16-be"),
     "spaced": table([HEADER, *ROWS], ", "),
@@ -128,6 +148,39 @@ def test_labels_that_begin_far_down_a_file_are_labels(read):
     assert (pairs[0], pairs[-1]) == (Pair("好", "嗯"), Pair("好", "嗯", "sadness"))
 
 
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("谢谢\n".encode("gbk"), "谢谢"),
+        (
+            b"\x80".join(part.encode("gbk") for part in ("这个价格", "5，太贵了")),
+            "这个价格€5，太贵了",
+        ),
+        ("這個要5€，太貴了".encode("cp950"), "這個要5€，太貴了"),
+        ("привет".encode(), "привет"),
+        ("café".encode(), "café"),
+    ],
+)
+def test_a_short_text_reads_rightly_as_windows_saves_it(tmp_path, content, text):
+    (tmp_path / "f").write_bytes(content)
+    assert next(read_utterances(tmp_path / "f")).text == decoded(content).strip() == text
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(read):
+    book = openpyxl.Workbook()
+    for row in [HEADER, ["甲", "一", "like"], [None, "二", "anger"], ["乙", "三"], ["丙", "四"]]:
+        book.active.append(row)
+    for area in ("A2:A3", "C3:C4"):
+        book.active.merge_cells(area)
+    book.save(content := io.BytesIO())
+    found = [(pair.post, pair.emotion) for pair in read(content.getvalue())]
+    assert found == [("甲", "like"), ("甲", "anger"), ("乙", "anger"), ("丙", None)]
+
+
+def test_an_emoji_that_a_workbook_stores_as_two_halves_is_whole(read):
+    assert read(workbook(pairs=[HEADER, ["好_xD83D__xDE00_", "嗯"]])) == [Pair("好😀", "嗯")]
+
+
 def test_a_text_that_a_program_stored_as_a_formula_is_read_as_typed(read):
     assert read(workbook(pairs=[HEADER, ["=。=", "嗯"]])) == [Pair("=。=", "嗯")]
 
@@ -170,6 +223,9 @@ REFUSED = {
     "nested too deeply": "[" * 100_000 + '"',
     "record 2 is not valid JSON": '[{"post": "好", "reply": "嗯"}, {"post": "',
     "more follows": '[{"post": "好", "reply": "嗯"}] [',
+    "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100),
+    "Parquet file is cut": parquet(ROWS)[:-20],
+    "line 4 is damaged": "下雨了\t带把伞\n".encode() * 3 + "吃什么\t面条".encode("gbk"),
     "line 400001 is damaged": "好\t嗯\n".encode() * 400_000 + b"\xff\t\xe5",
 }
 

@@ -1,14 +1,16 @@
-"""Rows from JSON Lines or one JSON array: objects, dialogues, and the task's nested lists."""
+"""Numbered items from JSON Lines, one JSON document, or Parquet."""
 
 import json
 import re
 from collections.abc import Iterator
-from itertools import count, pairwise
-from typing import Any
+from itertools import chain, count
+from typing import IO, Any
 
-from corpora.errors import InputError
+from corpora.errors import InputError, missing_extra
 from corpora.formats.plain_text import LONGEST_LINE, Text
-from corpora.formats.rows import FENCE, Row, column_named
+from corpora.formats.rows import FENCE
+
+Items = Iterator[tuple[int, Any]]
 
 _OPENS_AS_JSON = re.compile(  # unlike the post [泪]好累
     r'(?:```\w*\s*)?(\{\s*"|\[[\s\[]*["{]|\[\s*\]\s*$)'
@@ -16,6 +18,7 @@ _OPENS_AS_JSON = re.compile(  # unlike the post [泪]好累
 )
 _ARRAY_START = re.compile(r"\s*(```\w*)?\s*\[\s*")
 _AFTER_ITEM = re.compile(r"\s*(,\s*)?")
+_PARQUET_ROWS = 1000
 _DECODER = json.JSONDecoder(strict=False)  # the task's file has bare newlines in its strings
 
 
@@ -23,18 +26,44 @@ def is_json(text: Text) -> bool:
     return bool(_OPENS_AS_JSON.match(text.opening))
 
 
-def json_rows(text: Text, *, pairs: bool) -> Iterator[Row]:
-    """A lone list of texts is one dialogue if `pairs` are wanted, and otherwise just texts."""
+def json_items(text: Text) -> Items:
+    """Lines and an array's items come in constant memory. Any other document is read whole."""
     first, _, rest = re.sub(r"^```\w*|```\s*$", "", text.opening).strip().partition("\n")
-    by_line = first.startswith(("{", '["') if pairs else "{") or (
-        rest and first.rstrip().endswith("]")
-    )
-    for number, item in _lines(text) if by_line else _array(text):
-        for cells in _cells(item, number):
-            yield Row(number, cells)
+    if first.startswith("{"):
+        return (
+            _lines(text) if rest and not first.rstrip().endswith(("{", "[", ",")) else _whole(text)
+        )
+    return _lines(text) if rest and first.rstrip().endswith("]") else _array(text)
 
 
-def _lines(text: Text) -> Iterator[tuple[int, Any]]:
+def parquet_items(data: IO[bytes]) -> Items:
+    with missing_extra("parquet", "reading Parquet"):
+        from pyarrow import ArrowException, parquet
+
+    try:
+        batches = parquet.ParquetFile(data).iter_batches(_PARQUET_ROWS)
+        yield from enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1)
+    except (ArrowException, OSError):
+        raise InputError("this Parquet file is cut or damaged; copy it again") from None
+
+
+def _whole(text: Text) -> Items:
+    """One object, or several after one another."""
+    content = "".join(text.pieces()).rstrip("` \t\n")
+    place = content.index("{")
+    for number in count(1):
+        try:
+            item, place = _DECODER.raw_decode(content, place)
+        except (ValueError, RecursionError) as error:
+            raise _refusal(f"line {getattr(error, 'lineno', 1)}", error) from None
+        yield number, item
+        if gap := _AFTER_ITEM.match(content, place):
+            place = gap.end()
+        if place == len(content):
+            return
+
+
+def _lines(text: Text) -> Items:
     for number, line in text.filled_lines():
         try:
             if not FENCE.match(line):
@@ -43,7 +72,7 @@ def _lines(text: Text) -> Iterator[tuple[int, Any]]:
             raise _refusal(f"line {number}", error) from None
 
 
-def _array(text: Text) -> Iterator[tuple[int, Any]]:
+def _array(text: Text) -> Items:
     """The items one by one. The task's file is a single line, of over 100 MB."""
     pieces, window, place = text.pieces(), "", 0
     for number in count(1):
@@ -68,31 +97,4 @@ def _refusal(where: str, error: Exception) -> InputError:
     return InputError(
         f"{where} is not valid JSON ({getattr(error, 'msg', 'too long a number')}); we read one "
         f"whole array, or one record a line, of up to {LONGEST_LINE:,} characters each"
-    )
-
-
-def _cells(item: Any, number: int) -> list[dict[str, object]]:
-    match item:
-        case dict():
-            # Our own names come last, so that they win over another key that means the same.
-            keys = sorted(item, key=lambda key: key == column_named(key))
-            return [{column: item[key] for key in keys if (column := column_named(key))}]
-        case str():
-            return [{"text": item}]
-        case [[str(), *_] as post, [str(), *_] as reply]:  # the task's training file
-            return [_labelled(post, reply)]
-        case [[str(), *_] as post, [*replies]] if all(isinstance(r, list) for r in replies):  # ECM
-            return [_labelled(post, reply) for reply in replies]
-        case [*turns] if all(isinstance(turn, str) for turn in turns):
-            return [{"post": post, "reply": reply} for post, reply in pairwise(turns)]
-    raise InputError(
-        f"record {number} is neither an object, a list of turns, "
-        "nor [[post, label], [reply, label]]"
-    )
-
-
-def _labelled(post: list[object], reply: list[object]) -> dict[str, object]:
-    """Some copies of the task's data carry a second label, which is passed over."""
-    return dict(zip(("post", "post_emotion"), post, strict=False)) | dict(
-        zip(("reply", "emotion"), reply, strict=False)
     )
