@@ -14,7 +14,7 @@ Items = Iterator[tuple[int, Any]]
 
 _OPENS_AS_JSON = re.compile(  # unlike the post [泪]好累
     r'(?:```\w*\s*)?(\{\s*"|\[[\s\[]*["{]|\[\s*\]\s*$)'
-    r'|(?:(?://|#).*\n){1,10}\{"'  # so that the comment is refused as what it is
+    r'|(?:(?://|#).*\n){1,10}[\[\s]*\{\s*"'  # so that the comment is refused as what it is
 )
 _ARRAY_START = re.compile(r"\s*(```\w*)?\s*\[\s*")
 _AFTER_ITEM = re.compile(r"\s*(,\s*)?")

@@ -18,9 +18,10 @@ def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | N
     """Before any work. An input may be a --model, such as retrieval:FILE."""
     paths = [Path(name).resolve() for name in outputs if name and name != STANDARD_STREAM]
     paths = [path for path in paths if path.is_file() or not path.exists()]  # unlike /dev/null
-    sources = [name.removeprefix("retrieval:") for name in inputs if name]
+    sources: list[str | Path] = [name.removeprefix("retrieval:") for name in inputs if name]
+    sources += published_files()
     for path in paths:
-        if any(is_same_file(name, path) for name in (*sources, *published_files())):
+        if any(is_same_file(name, path) for name in sources):
             raise InputError(f"{path} is also an input; give the output another name")
         if path.with_name("model.json").exists() and any(map(path.match, _OF_A_MODEL)):
             raise InputError(f"{path} belongs to a model; give the output another name")
