@@ -38,7 +38,9 @@ def are_figures(cells: Cells) -> bool:
 
 def _are_hashes(cells: Cells) -> bool:
     words = all(cell.isascii() and cell.isalnum() for cell in cells)
-    return words and len(set(cells)) > 20 and len(set(map(len, cells))) == 1
+    return (
+        words and len(set(cells)) > 2 and {len(cell) for cell in cells} == {max(len(cells[0]), 7)}
+    )
 
 
 def kind_of(cells: Cells, *, first: bool = False) -> Kind:
@@ -82,7 +84,9 @@ def by_content(columns: Sequence[Cells], hints: FileHints) -> list[str | None]:
     if not layout:
         texts = iter(("post", "reply") if kinds.count(Kind.TEXT) > 1 else ("text",))
         guess = [next(texts, LEFT_OUT) if kind is Kind.TEXT else LEFT_OUT for kind in kinds]
-        turns = ", or with --columns turns if a row is a dialogue" * (kinds.count(Kind.TEXT) > 2)
+        turns = ""
+        if kinds.count(Kind.TEXT) > 2:
+            turns = f", or --columns={'-,' * kinds.index(Kind.TEXT)}turns if a row is a dialogue"
         raise InputError(
             f"cannot tell what the columns hold ({shown(cells[0] for cells in columns)}); name "
             f"each, as in --columns={','.join(guess)}{turns}, and add --header LINE if that row "
@@ -147,7 +151,7 @@ def _suited(heading: str, cells: Cells) -> dict[str, int]:
             return not are_figures(cells) and (rank < POSSIBLE or kind_of(cells) is not Kind.LABELS)
         if name == "split":
             return any(map(split_named, cells)) or kind_of(cells) is Kind.EMPTY
-        if name.endswith("emotion") and rank == POSSIBLE:
+        if name.endswith("emotion") and rank >= POSSIBLE:
             return kind_of(cells) is Kind.LABELS or not heading.isascii()
         return True
 
@@ -181,14 +185,14 @@ def _with_a_text(names: dict[str, str], columns: Mapping[str, Cells]) -> dict[st
         for heading, cells in columns.items()
         if names.get(heading, "reply") == "reply" and kind_of(cells) is Kind.TEXT
     ]
-    if len(texts) == 1:
+    if len(texts) == 1 and len(set(columns[texts[0]])) >= min(len(columns[texts[0]]), 2):
         return names | {texts[0]: "text"}
-    texts.sort(key=lambda heading: heading in names)
-    longest = max(texts or columns or ["NAME"], key=lambda h: len("".join(columns.get(h, ()))))
-    pair = f"post={texts[0]},reply={texts[1]} or " if texts else ""
+    longest = sorted(texts or columns or ["NAME"], key=lambda h: -len("".join(columns.get(h, ()))))
+    two = sorted((heading for heading in texts if heading in longest[:2]), key=names.__contains__)
+    pair = f"post={two[0]},reply={two[1]} or " if len(two) == 2 else ""
     raise InputError(
         f"cannot tell which of {shown(columns)} to read ({_first_row(columns)}); name them, as in "
-        f"--columns {pair}text={longest}"
+        f"--columns {pair}text={longest[0]}"
     )
 
 

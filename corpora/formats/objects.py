@@ -13,6 +13,7 @@ from corpora.formats.tables import SAMPLE, columns_of
 
 _LISTS_OF_TURNS = (
     "messages", "conversations", "conversation", "dialog", "dialogue", "turns", "utterances",
+    "content",
 )  # fmt: skip
 _NOT_SPOKEN = ("system", "developer", "tool", "function", "function_call", "observation")
 
@@ -32,6 +33,8 @@ def _entries(
     """The items and their splits. A lone object may only hold them, by split or by id."""
     top = list(islice(items, 2))
     document = top[0][1] if len(top) == 1 else None
+    if isinstance(document, dict) and (records := _of_a_data_frame(document)):
+        return ((number, record, None) for number, record in enumerate(records, 1))
     if not isinstance(document, dict) or _is_record(document, hints):
         return ((number, item, None) for number, item in chain(top, items))
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
@@ -43,6 +46,18 @@ def _entries(
     return ((number, item, split) for number, (item, split) in enumerate(found, 1))
 
 
+def _of_a_data_frame(document: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The rows, if this is a table as pandas writes one: by column, or split."""
+    match document:
+        case {"columns": [*names], "data": [*rows]} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    columns = list(document.values())
+    if not all(isinstance(cells, dict) and all(map(str.isdecimal, cells)) for cells in columns):
+        return []
+    indices = dict.fromkeys(chain.from_iterable(columns))
+    return [{name: cells.get(index) for name, cells in document.items()} for index in indices]
+
+
 def _is_record(item: Mapping[str, Any], hints: FileHints) -> bool:
     named = (key.lower() in hints.by_name.values() or meanings(key).keys() & TEXTS for key in item)
     flat = not any(isinstance(value, list | dict) for value in item.values())
@@ -51,7 +66,7 @@ def _is_record(item: Mapping[str, Any], hints: FileHints) -> bool:
 
 def _turns_key(item: Mapping[str, Any]) -> str | None:
     for key in _LISTS_OF_TURNS:
-        if isinstance(item.get(key), list):
+        if isinstance(item.get(key), list) and "role" not in item:
             return key
     return None
 
@@ -124,7 +139,11 @@ class _Reader:
                 return self._spoken(number, {"dialogue": 1} | self._records.cells(item))
             case dict():
                 cells = self._records.cells(item)
-                return [Row(number, cells | {"split": split} if split else cells)]
+                if split:
+                    cells["split"] = split
+                if isinstance(replies := cells.get("reply"), list):
+                    return [Row(number, cells | {"reply": _text_in(each)}) for each in replies]
+                return [Row(number, cells)]
             case str():
                 return [Row(number, {"text": item, "split": split})]
             case list() if self._columns:
@@ -160,6 +179,13 @@ class _Reader:
         if silent or str(cells.get("speaker")).lower() in _NOT_SPOKEN:
             return []
         return [Row(number, cells, "turns")]
+
+
+def _text_in(reply: object) -> object:
+    """One of a list of replies may be an object, with its votes and author."""
+    if isinstance(reply, dict):
+        return next((reply[key] for key in reply if meanings(key).keys() & TEXTS), reply)
+    return reply
 
 
 def _as_table(sample: Sequence[Any], hints: FileHints) -> list[str | None]:

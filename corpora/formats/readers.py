@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, groupby, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from pathlib import Path
 from typing import cast
 
+from corpora.emotions import label_number
 from corpora.errors import InputError, located, log
-from corpora.formats.columns import INPUT, foreign_numbers
+from corpora.formats.columns import INPUT, Kind, foreign_numbers, kind_of
 from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.plain_text import Text
 from corpora.formats.rows import Row, shown, split_named
 from corpora.formats.sources import read_rows
+from corpora.formats.tables import SAMPLE
 from corpora.formats.unpacking import unpacked
 from corpora.records import RISKS, SPLITS, Pair, Utterance, dialogues_of, pairs_of
 
@@ -46,6 +48,8 @@ def as_pairs(records: Iterable[Pair | Utterance], source: str | Path) -> Iterato
 
 def read_parallel(posts: str | Path, replies: str | Path) -> Iterator[Pair]:
     """Two files that go together line by line."""
+    if (top := list(islice(_lines(replies), SAMPLE)))[2:] and kind_of(top) is not Kind.TEXT:
+        raise InputError(f"{replies} holds labels or ids, not replies; put each beside its text")
     for number, lines in enumerate(zip_longest(_lines(posts), _lines(replies)), 1):
         if any(lines) and None in lines:
             shorter = (posts, replies)[lines.index(None)]
@@ -113,6 +117,8 @@ def _read(source: str | Path, hints: FileHints, explain: bool = True) -> Iterato
             yield row, record
         if not hints.labels and "post_emotion" not in first.cells:  # as the task's own files have
             _refuse_foreign_numbers(converter.labels, first)
+            if notes and any(label_number(label) is not None for label in converter.labels):
+                notes.append("numbers as the task's ids, 0 other to 5 happiness (or give --labels)")
     if notes and explain:
         log.warning("Read %s: %s.", source, "; ".join(notes))
 

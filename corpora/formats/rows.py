@@ -13,8 +13,8 @@ Line = tuple[int, list[str]]
 FENCE = re.compile(r"```\w*\s*$")
 """What a chat assistant puts around a file."""
 
-OWN, USUAL, POSSIBLE = range(3)
-"""How surely a heading names a column. One that only possibly does must also suit the cells."""
+OWN, USUAL, POSSIBLE, GUESSED = range(4)
+"""How surely a heading names a column. With the last two, it must also suit the cells."""
 
 _USUAL = {
     "post": "posts question query source "
@@ -31,13 +31,19 @@ _USUAL = {
 }
 _POSSIBLE = {
     "post": "prompt instruction input context src q ask human user 问 问句 用户问题 微博正文 問題",
-    "reply": "output completion tgt trg a assistant bot 答 答句 评论内容",
+    "reply": "output answers completion tgt trg a assistant bot 答 答句 评论内容",
     "emotion": "sentiment category class context "
-    "回复情绪 回复标签 情感类别 情绪类别 类别 情緒 標籤",
+    "回复情绪 回复标签 情感类别 情绪类别 情感倾向 类别 情緒 標籤",
     "post_emotion": "原文情绪 原文标签",
     "text": "review comment tweet message value 正文 评价 评价内容 內容",
     "dialogue": "dialog_id conv_id conversation_id session_id 对话id 会话id",
     "speaker": "from speaker_id speaker_idx 说话人 角色",
+}
+_ENDINGS = {  # of a short heading, such as 买家问题 or StrContent
+    "post": "问题|提问",
+    "reply": "答案|回答|回复|话术",
+    "emotion": "情感|情绪",
+    "text": "内容|正文|文本|content|_text",
 }
 COLUMNS = tuple(_USUAL)
 TEXTS = ("post", "reply", "text")
@@ -63,11 +69,16 @@ def meanings(heading: str) -> dict[str, int]:
     heading = heading.strip().strip('"').lower().replace(" ", "_").replace("-", "_")
     if heading in COLUMNS:
         return {heading: OWN}
-    return {
+    listed = {
         column: rank
         for rank, spellings in ((USUAL, _USUAL), (POSSIBLE, _POSSIBLE))
         for column, names in spellings.items()
         if heading in names.split()
+    }
+    return listed or {
+        column: GUESSED
+        for column, ends in _ENDINGS.items()
+        if re.fullmatch(rf"\w{{1,6}}({ends})", heading)
     }
 
 
@@ -87,4 +98,5 @@ def turn_rows(line: int, texts: Iterable[str], split: str | None = None) -> list
 
 def shown(cells: Iterable[object]) -> str:
     """The start of a row, for a message."""
-    return " | ".join(" ".join(str(cell).split())[:16] for cell in list(cells)[:8])
+    short = [" ".join(str(cell).split())[:16] for cell in cells]
+    return " | ".join(short[:12]) + " | …" * (len(short) > 12)

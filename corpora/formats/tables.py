@@ -17,7 +17,7 @@ from corpora.formats.columns import (
     kind_of,
 )
 from corpora.formats.hints import HEADER_WITHIN, LEFT_OUT, NO_HINTS, TURNS, FileHints
-from corpora.formats.rows import FENCE, TEXTS, Line, Row, column_named, meanings, turn_rows
+from corpora.formats.rows import FENCE, GUESSED, TEXTS, Line, Row, column_named, meanings, turn_rows
 
 Item = TypeVar("Item")
 
@@ -25,9 +25,9 @@ SAMPLE = 500
 """Rows that decide what a column holds."""
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_HEADING = re.compile(r"[\w .:#/（）()-]{0,24}")
+_HEADING = re.compile(r"[\w .:#/@（）()-]{0,24}")
 _LIKE_A_HEADING = re.compile(
-    r".*(id|url|time|date|name|内容|文本|标题|正文|日期|链接|昵称|作者|[点赞发论]数)"
+    r".*(id|url|time|date|name|标题|时间|日期|链接|昵称|作者|[点赞发论]数)"
 )
 _COMMA = "_comma_"  # as EmpatheticDialogues writes one
 
@@ -50,7 +50,8 @@ def header_in(lines: Iterable[Line], hints: FileHints = NO_HINTS) -> Line | None
     for position, (number, cells) in enumerate(top[:HEADER_WITHIN]):
         known = [cell for cell in cells if column_named(cell)]
         # A lone 回复 or 内容 is more likely someone's text than a heading, unless it comes first.
-        alone = (position, len(cells)) == (0, 1) and len(cells[0]) > 1 and meanings(cells[0])
+        listed = len(cells[0]) > 1 and set(meanings(cells[0]).values()) - {GUESSED}
+        alone = (position, len(cells)) == (0, 1) and listed
         given = named and named <= {cell.strip().strip('"').lower() for cell in cells}
         if given or alone or len(known) > 1 or (known and "".join(cells).isascii()):
             return number, cells
@@ -62,6 +63,8 @@ def header_in(lines: Iterable[Line], hints: FileHints = NO_HINTS) -> Line | None
 def _unlike(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a row of names that we do not know is plainly no row of the data below it."""
     filled = [name for cell in cells if (name := cell.strip().strip('"').lower())]
+    if filled == ["0", "1", "2", "3"][: len(filled)]:  # as pandas heads columns without names
+        return any(kind_of(column) is Kind.TEXT for column in columns_of(below, len(cells)))
     if any(not _HEADING.fullmatch(c) or are_figures([c]) or is_task_emotion(c) for c in filled):
         return False
     familiar = sum(bool(meanings(cell) or _LIKE_A_HEADING.fullmatch(cell)) for cell in filled)

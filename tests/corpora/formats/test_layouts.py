@@ -39,6 +39,7 @@ def chat(key, role, text, *turns):
         f"4200907,1,{A}\n4200512,0,{C}",
         f"2023-05-01\t{A}\n2023-05-02\t{C}",
         f"1\t{A}\n2\t{C}",
+        f"id,bid,正文,@用户,点赞数\n4201\t,Ab1x,{A},,3\n4202\t,Cd2y,{C},,5",
         f"review\n{A}\n{C}",
         [{"mid": 7, "正文": A}, {"mid": 8, "正文": C}],
         {"version": 2, "data": [{"tweet": A}, {"tweet": C}]},
@@ -60,6 +61,11 @@ def test_ids_dates_counts_and_headings_are_never_texts(saved, content):
         chat("messages", "role", "content", ("user", [{"text": A}]), ("assistant", B)),
         [{"role": "client", "content": A}, {"role": "counselor", "content": B}],
         {"conversation": [{"human": A, "assistant": B}]},
+        [{"question": A, "answers": [{"answer_text": B, "votes": 3}]}],
+        [{"dialog_id": "0_0", "content": [A, B]}],
+        {"post": {"0": A}, "reply": {"0": B}},
+        {"columns": ["post", "reply"], "index": [0], "data": [[A, B]]},
+        f"买家问题,客服话术\n{A},{B}",
     ],
 )
 def test_one_pair_in_many_shapes(saved, content):
@@ -166,6 +172,7 @@ def test_commas_between_two_texts_divide_only_a_csv_file(saved):
         (f"said,heard\n{A},{B}\n{C},{D}", Pair(A, B)),
         ([{"said": A, "heard": B}], Pair(A, B)),
         (f"{A}\t{B}\t{C}", Pair(A, B)),
+        (f",0,1\n0,{A},{B}\n1,{C},{D}", Pair(A, B)),
     ],
 )
 def test_a_refusal_shows_the_first_row_and_a_flag_that_works(saved, content, first):

@@ -41,6 +41,8 @@ def test_two_parallel_files_are_pairs_if_they_are_equally_long(run, command):
     ]
     Path("replies").write_text("走楼梯\n", encoding="utf-8")
     assert run(f"{command} posts replies --out -").refused("replies has no line 2")
+    Path("replies").write_text("0\n1\n0\n", encoding="utf-8")
+    assert run(f"{command} posts replies --out -").refused("holds labels")
 
 
 @pytest.mark.parametrize(
