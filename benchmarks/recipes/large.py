@@ -37,7 +37,7 @@ STAGES = {
     6: Stage(slice(8000, 32_309), _ALL, learning_rate=7e-4, steps=1500),
     7: Stage(slice(32_309, 32_809), slice(0, None, 6), own_replies=True, learning_rate=3e-4),
 }
-RERANKER = "--learning-rate 6e-4 --max-steps 800 --eval-every 800"
+RERANKER = "--learning-rate 6e-4 --max-steps 540 --eval-every 540"
 
 _BATCH = 96  # pairs
 _TRAINED = 0.96  # of the pairs; the others are dev and test
