@@ -59,11 +59,11 @@ def split_pairs(pairs: list[Pair]) -> Splits[Pair]:
         return _split_by_post(pairs)
     held_out = {post_hash(pair.post) for pair in dev + test}
     rest = [pair for pair in pairs if post_hash(pair.post) not in held_out]
+    if not rest:
+        raise InputError("every post is in dev or test; give some the split train")
     if not dev:
         train, dev, more = _split_by_post(rest)
         return Splits(train + more, dev, test)
-    if not rest:
-        raise InputError("every post is in dev or test; give some the split train")
     return Splits(rest, dev, test)
 
 

@@ -120,11 +120,12 @@ class Bot:
 
     def screen(self, posts: Sequence[str]) -> Sequence[Response | None]:
         """The guard's response to each post, or None where the model may answer."""
-        if not all(isinstance(post, str) and normalise(post) for post in posts):
-            raise InputError(
-                "a post is blank, only a link or an @name, or not a text; leave it out"
-            )
-        return self.guard.screen(posts) if self.guard else [None] * len(posts)
+        if not all(isinstance(post, str) and post.strip() for post in posts):
+            raise InputError("a post is blank, or is not a text; leave it out")
+        responses = self.guard.screen(posts) if self.guard else [None] * len(posts)
+        if not all(found or normalise(post) for post, found in zip(posts, responses, strict=True)):
+            raise InputError("a post is only a link, a number or an @name; leave it out")
+        return responses
 
     def answer(
         self, turns: Sequence[Turn], emotions: list[str], decoding: Decoding, batch_size: int
@@ -196,7 +197,8 @@ class Conversation:
         return self.answer(self.hear(post), AUTO, decoding)[0]
 
     def hear(self, post: str) -> Turn:
-        (response,) = self._bot.screen([post])
+        wordless = self.at_risk and not normalise(post)  # which is then no time for an error
+        (response,) = [None] if wordless else self._bot.screen([post])
         if response and response.risk == "self_harm":
             self.at_risk = True
         elif self.at_risk:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corpora.catalogue.entries import CATALOGUE
-from corpora.errors import InputError, located, log
+from corpora.errors import InputError, log
 from corpora.formats.hints import NO_HINTS, FileHints
 from corpora.formats.readers import (
+    are_parallel,
     as_pairs,
     read_pairs,
     read_parallel,
@@ -14,7 +15,6 @@ from corpora.formats.readers import (
     read_records,
     read_utterances,
 )
-from corpora.formats.sources import is_plain_text
 from corpora.records import Pair, Utterance
 
 
@@ -31,17 +31,11 @@ def load_pairs(source: str, hints: FileHints = NO_HINTS) -> list[Pair]:
 
 def stream_all_pairs(sources: Sequence[str], hints: FileHints = NO_HINTS) -> Iterator[Pair]:
     """Of each source or, if they are two files of plain texts, of the two side by side."""
-    if len(sources) == 2 and all(_only_texts(source, hints) for source in sources):
+    files = [source for source in sources if not in_catalogue(source) and Path(source).is_file()]
+    if len(sources) == len(files) == 2 and are_parallel(files[0], files[1], hints):
         log.warning("Read %s as posts, and each line of %s as the reply to that line.", *sources)
         return read_parallel(*sources)
     return (pair for source in sources for pair in stream_pairs(source, hints))
-
-
-def _only_texts(source: str, hints: FileHints) -> bool:
-    if in_catalogue(source) or not Path(source).is_file():
-        return False
-    with located(source):
-        return is_plain_text(source, hints)
 
 
 def load_utterances(source: str, hints: FileHints = NO_HINTS) -> list[Utterance]:

@@ -9,7 +9,7 @@ from statistics import fmean
 from corpora.emotions import EMOTIONS, is_missing, is_task_emotion, label_number
 from corpora.errors import InputError
 from corpora.formats.hints import LEFT_OUT, FileHints
-from corpora.formats.rows import COLUMNS, POSSIBLE, TEXTS, meanings, shown, split_named
+from corpora.formats.rows import COLUMNS, OWN, POSSIBLE, TEXTS, meanings, shown, split_named
 
 Cells = Sequence[str]
 """A sample of one column."""
@@ -163,7 +163,7 @@ def _suited(heading: str, cells: Cells) -> dict[str, int]:
 def _merge_post_and_text(claims: dict[str, dict[str, int]]) -> None:
     """They are one role. Of two columns with our very names, a reply makes it the post."""
     kept, other = ("post", "text") if "reply" in claims else ("text", "post")
-    if kept in claims and other in claims and min(claims[kept].values()) <= 0:
+    if kept in claims and other in claims and min(claims[kept].values()) <= OWN:
         claims[other] = {h: rank for h, rank in claims[other].items() if rank == _GIVEN}
     if rivals := claims.pop(other, {}) | claims.get(kept, {}):
         claims[kept] = rivals

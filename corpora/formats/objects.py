@@ -15,7 +15,7 @@ _LISTS_OF_TURNS = (
     "messages", "conversations", "conversation", "dialog", "dialogue", "turns", "utterances",
     "content",
 )  # fmt: skip
-_NOT_SPOKEN = ("system", "developer", "tool", "function", "function_call", "observation")
+_MOST_FIELDS = 200  # whose cells are looked at; any others go by their names alone
 
 
 def object_rows(items: Items, hints: FileHints, notes: list[str]) -> Iterator[Row]:
@@ -76,7 +76,7 @@ class _Fields:
 
     def __init__(self, sample: Sequence[Mapping[str, Any]], hints: FileHints) -> None:
         self._hints = hints
-        keys = dict.fromkeys(chain.from_iterable(sample))
+        keys = list(dict.fromkeys(chain.from_iterable(sample)))[:_MOST_FIELDS]
         self._cells = {key: [_as_cell(item.get(key)) for item in sample] for key in keys}
         self._names = by_heading(self._cells, hints) if sample else {}
         for key, name in list(self._names.items()):  # joined files may spell a field in two ways
@@ -172,20 +172,21 @@ class _Reader:
 
     @staticmethod
     def _spoken(number: int, cells: dict[str, Any]) -> list[Row]:
-        """Nothing for a system prompt or a tool's call. OpenAI's text may come in parts."""
+        """Nothing for a tool's call, which has no text. OpenAI's text may come in parts."""
         if isinstance(parts := cells.get("text"), list):
             cells["text"] = "".join(str(p.get("text") or "") for p in parts if isinstance(p, dict))
         silent = "reply" not in cells and cells.get("text") is None
-        if silent or str(cells.get("speaker")).lower() in _NOT_SPOKEN:
-            return []
-        return [Row(number, cells, "turns")]
+        return [] if silent else [Row(number, cells, "turns")]
 
 
 def _text_in(reply: object) -> object:
     """One of a list of replies may be an object, with its votes and author."""
-    if isinstance(reply, dict):
-        return next((reply[key] for key in reply if meanings(key).keys() & TEXTS), reply)
-    return reply
+    if not isinstance(reply, dict):
+        return reply
+    ranks = {
+        key: r for key in reply for name, r in meanings(key).items() if name in ("reply", "text")
+    }
+    return reply[min(ranks, key=ranks.__getitem__)] if ranks else reply
 
 
 def _as_table(sample: Sequence[Any], hints: FileHints) -> list[str | None]:

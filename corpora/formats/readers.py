@@ -9,13 +9,16 @@ from typing import cast
 from corpora.emotions import label_number
 from corpora.errors import InputError, located, log
 from corpora.formats.columns import INPUT, Kind, foreign_numbers, kind_of
-from corpora.formats.hints import NO_HINTS, FileHints
+from corpora.formats.hints import LEFT_OUT, NO_HINTS, FileHints
 from corpora.formats.plain_text import Text
 from corpora.formats.rows import Row, shown, split_named
 from corpora.formats.sources import read_rows
 from corpora.formats.tables import SAMPLE
+from corpora.formats.transcripts import A_TEXT_A_LINE, BLOCKS
 from corpora.formats.unpacking import unpacked
 from corpora.records import RISKS, SPLITS, Pair, Utterance, dialogues_of, pairs_of
+
+_NOT_SPOKEN = ("system", "developer", "tool", "function", "function_call", "observation")
 
 _Read = tuple[Row, Pair | Utterance]
 
@@ -44,6 +47,18 @@ def as_pairs(records: Iterable[Pair | Utterance], source: str | Path) -> Iterato
                     "each post, name a second file of replies, or give --separator or --columns"
                 )
             yield from pairs_of(turns)
+
+
+def are_parallel(posts: str | Path, replies: str | Path, hints: FileHints) -> bool:
+    """Two files of a text a line. Two of dialogues would not have their blank lines alike."""
+    layouts = set()
+    for source in (posts, replies):
+        with located(source):
+            next(read_rows(source, hints, notes := list[str]()), None)
+        layouts.add("".join(notes))
+    if layouts == {BLOCKS}:
+        return all(bool(a) == bool(b) for a, b in zip_longest(_lines(posts), _lines(replies)))
+    return layouts <= {A_TEXT_A_LINE, BLOCKS}
 
 
 def read_parallel(posts: str | Path, replies: str | Path) -> Iterator[Pair]:
@@ -75,7 +90,7 @@ def read_posts(source: str | Path, hints: FileHints = NO_HINTS) -> Iterator[Utte
     for listed, group in groupby(_read(source, hints), lambda read: read[0].within == "turns"):
         texts = (_as_text(row, record) for row, record in group)
         if not listed:
-            yield from texts
+            yield from (text for text in texts if not text.by_a_bot)
             continue
         for turns in dialogues_of(texts):
             asked = turns if turns[0].speaker or len(turns) == 1 else turns[:-1]
@@ -110,6 +125,8 @@ def _read(source: str | Path, hints: FileHints, explain: bool = True) -> Iterato
         if not (first := next(rows, None)):
             raise InputError("the file holds no records")
         for row in chain([first], rows):
+            if "speaker" in row.cells and str(row.cells["speaker"]).lower() in _NOT_SPOKEN:
+                continue
             try:
                 record = converter.record(row)
             except InputError as error:
@@ -135,7 +152,7 @@ def _refuse_foreign_numbers(labels: Iterable[object], first: Row) -> None:
 
 class _Converter:
     def __init__(self, hints: FileHints) -> None:
-        self._hints = hints
+        self._hints, self._keeps_splits = hints, hints.by_name.get("split") != LEFT_OUT
         self.labels: dict[object, str | None] = {None: None}
         """By how the file has written them."""
 
@@ -144,7 +161,8 @@ class _Converter:
         text = _text(cells, "post" if "post" in cells else "text")
         if cells.get(INPUT):
             text = f"{text}\n{_text(cells, INPUT)}"
-        dialogue, split = _name(cells.get("dialogue")), _split(cells.get("split"))
+        dialogue = _name(cells.get("dialogue"))
+        split = _split(cells.get("split")) if self._keeps_splits else None
         if "reply" in cells:
             labels = self._label(cells.get("emotion")), self._label(cells.get("post_emotion"))
             guard = (

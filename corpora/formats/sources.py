@@ -12,7 +12,7 @@ from corpora.formats.objects import object_rows
 from corpora.formats.plain_text import Text
 from corpora.formats.rows import Row
 from corpora.formats.tables import Table, named_rows
-from corpora.formats.transcripts import A_TEXT_A_LINE, line_rows, marked_dialogues
+from corpora.formats.transcripts import line_rows, marked_dialogues
 from corpora.formats.unpacking import is_workbook, opens_with, unpacked
 from corpora.formats.workbooks import sheet_table
 
@@ -26,12 +26,6 @@ def read_rows(source: str | Path, hints: FileHints, notes: list[str]) -> Iterato
         raise InputError("this is YAML, which we do not read; save it as JSON")
     with unpacked(source) as data:
         yield from _rows(data, hints, notes, is_csv=name.endswith(".csv"))
-
-
-def is_plain_text(source: str | Path, hints: FileHints) -> bool:
-    notes: list[str] = []
-    next(read_rows(source, hints, notes), None)
-    return notes == [A_TEXT_A_LINE]
 
 
 def _rows(data: IO[bytes], hints: FileHints, notes: list[str], *, is_csv: bool) -> Iterator[Row]:

@@ -57,7 +57,8 @@ def header_in(lines: Iterable[Line], hints: FileHints = NO_HINTS) -> Line | None
             return number, cells
     wide = list(dropwhile(lambda line: len(_trimmed(line[1])) < 2, top))
     below = [cells for _, cells in wide[1:]]
-    return wide[0] if below and _unlike(wide[0][1], below) else None
+    tabular = 2 * sum(len(cells) > 1 for cells in below) > len(below)
+    return wide[0] if tabular and _unlike(wide[0][1], below) else None
 
 
 def _unlike(cells: list[str], below: list[list[str]]) -> bool:

@@ -9,6 +9,7 @@ from corpora.formats.plain_text import Text
 from corpora.formats.rows import FENCE, Row, turn_rows
 
 A_TEXT_A_LINE = "a text a line"
+BLOCKS = "a text a line, with a blank line between dialogues"
 
 _END_OF_TURN = "__eou__"
 _SAMPLE = 2000  # lines
@@ -52,7 +53,7 @@ def line_rows(text: Text, notes: list[str]) -> Iterator[Row]:
     sizes = [len(list(block)) for blank, block in blocks if not blank]
     short = len(sizes) > 1 and fmean(sizes) <= _LONGEST_MEAN
     if short and fmean(size > 1 for size in sizes) >= 0.8:
-        notes.append("a text a line, with a blank line between dialogues")
+        notes.append(BLOCKS)
         return block_rows(text)
     notes.append(A_TEXT_A_LINE)
     return (Row(n, {"text": line}) for n, line in text.filled_lines() if not FENCE.match(line))

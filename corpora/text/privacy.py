@@ -7,7 +7,7 @@ _MENTION = re.compile(
     (?<![a-z\d._%+-]) [a-z\d._%+-]{1,64} \ ?@\ ? (?:[a-z\d-]\ ?){1,63}        # an e-mail address
         (?: \.\ ?[a-z\d-]{2,63} | \.(?:\ [a-z](?![a-z])){2,3}\ ? )+
   | (?P<face> @[_.-]+@ )
-  | (?P<lead> /\ ?/\ ? | 回\ ?[复覆復]\ {0,3} )? @ (?P<name>
+  | (?P<lead> /\ ?/\ ? | 回\ ?[复覆復]\ {0,3} )? (?<!@)@+ (?P<name>
         [\w-]+                                            # raw: to the end of the word
         # In spaced text the name is in pieces, and what follows must show where it ends.
       | \ (?:[\w-]\ ?){1,20} (?=[:@)]|\s\s|(?<=\ )\s)     # a colon, a bracket or a wider gap
@@ -59,7 +59,8 @@ def _rest_of(mention: re.Match[str]) -> str:
     """Where nothing ends a name and it runs on like a sentence, the message is worth more."""
     if mention["face"]:
         return mention[0]
-    name, after = (mention["name"] or "").replace(" ", ""), mention.string[mention.end() :][:1]
+    name = (mention["name"] or "").replace(" ", "")
+    after = mention.string[mention.end() : mention.end() + 1]
     length = sum(not character.isascii() for character in name)
     raw = " " not in mention[0]
     ended = mention["colon"] or after in ("@", ")", "/") or (after == " " and raw)

@@ -84,11 +84,18 @@ def _describe_pairs(pairs: list[Pair]) -> list[list[str]]:
     ]
     if posts >= FEWEST_POSTS:
         rows += [
-            ["split", split_pairs(kept).describe()],
+            ["split", _describe_split(kept)],
             ["post length", _describe_lengths([pair.post for pair in kept])],
             ["reply length", _describe_lengths([pair.reply for pair in kept])],
         ]
     return rows
+
+
+def _describe_split(pairs: list[Pair]) -> str:
+    try:
+        return split_pairs(pairs).describe()
+    except InputError as error:
+        return str(error)
 
 
 def _describe_texts(utterances: list[Utterance]) -> list[list[str]]:

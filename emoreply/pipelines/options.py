@@ -8,6 +8,8 @@ from tyro.conf import Positional, Suppress
 from classify.knowledge.conceptnet import EXTRACTS
 from classify.knowledge.lexicons import LEXICONS
 from classify.settings import ARCHITECTURES, Architecture, ClassifierSettings
+from corpora.errors import InputError
+from corpora.files import STANDARD_STREAM
 from corpora.formats.hints import NO_HINTS, FileHints
 from emoreply import bundled
 from emoreply.pipelines.runs import RunOptions
@@ -86,6 +88,8 @@ class DistilOptions:
     decoding: Decoding = field(default_factory=Decoding)
 
     def __post_init__(self) -> None:
+        if str(self.out) == STANDARD_STREAM:
+            raise InputError("--out must be a file, beside which the finished parts can wait")
         check_range(self, "drop", least=0, below=1)
         check_range(self, "batch_size", least=1)
 

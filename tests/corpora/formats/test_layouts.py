@@ -61,7 +61,7 @@ def test_ids_dates_counts_and_headings_are_never_texts(saved, content):
         chat("messages", "role", "content", ("user", [{"text": A}]), ("assistant", B)),
         [{"role": "client", "content": A}, {"role": "counselor", "content": B}],
         {"conversation": [{"human": A, "assistant": B}]},
-        [{"question": A, "answers": [{"answer_text": B, "votes": 3}]}],
+        [{"question": A, "answers": [{"user": "小王", "answer_text": B}]}],
         [{"dialog_id": "0_0", "content": [A, B]}],
         {"post": {"0": A}, "reply": {"0": B}},
         {"columns": ["post", "reply"], "index": [0], "data": [[A, B]]},
@@ -95,6 +95,12 @@ def test_labelled_turns_stay_whole_and_give_labelled_pairs(saved):
     assert list(read_pairs(path)) == [Pair(A, B, "other", "anger")]
 
 
+def test_roles_count_in_a_table_too(saved):
+    path = saved(f"dialogue,role,text\n1,system,{C}\n1,user,{A}\n1,assistant,{B}")
+    assert list(read_pairs(path)) == [Pair(A, B)]
+    assert [post.text for post in read_posts(path)] == [A]
+
+
 def test_empathetic_dialogues_have_their_labels_and_commas(saved):
     rows = [
         f"c:{n // 2},{e},Some story.,Oh_comma_ {n}."
@@ -125,6 +131,7 @@ def test_alpacas_input_follows_its_instruction_unless_all_have_the_same(saved, i
     ("content", "posts"),
     [
         (f"{A}\n{B}\n\n{C}\n{D}", [A, B, C, D]),
+        (f"{A}\nHi, Tom\n{C}", [A, "Hi, Tom", C]),
         ([[A, B], [C, D, E]], [A, C, D]),
         (chat("messages", "role", "content", ("user", A), ("assistant", B), ("user", C)), [A, C]),
     ],

@@ -45,6 +45,13 @@ def test_two_parallel_files_are_pairs_if_they_are_equally_long(run, command):
     assert run(f"{command} posts replies --out -").refused("holds labels")
 
 
+def test_parallel_files_may_share_a_blank_line(run):
+    Path("posts").write_text("甲甲甲\n乙乙乙\n\n丙丙丙\n丁丁丁\n", encoding="utf-8")
+    Path("replies").write_text("一一一\n二二二\n\n三三三\n四四四\n", encoding="utf-8")
+    found = run("data posts replies --out -").records
+    assert [r["post"][0] + r["reply"][0] for r in found] == ["甲一", "乙二", "丙三", "丁四"]
+
+
 @pytest.mark.parametrize(
     ("command", "field"),
     [("data - --out -", "text"), ("classify -", "text"), ("generate - --model fixed", "post")],
@@ -61,6 +68,8 @@ def test_a_post_that_is_only_a_link_or_a_name_is_blank(run):
     assert "Skipped 2 without a post" in result.err
     with pytest.raises(InputError, match="only a link"):
         Bot.load("fixed").reply("@小明")
+    (chat := Bot.load("fixed").conversation()).reply("我不想活了")
+    assert chat.reply("13912345678").guard == "self_harm"
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp950"])
