@@ -34,7 +34,7 @@ STAGES = {
     3: Stage(slice(6000, 12_000)),
     4: Stage(slice(15_000)),
     5: Stage(slice(15_000, 23_000), _ALL),
-    6: Stage(slice(8000, 32_309), _ALL, learning_rate=7e-4, steps=1500),
+    6: Stage(slice(8000, 32_309), _ALL, learning_rate=7e-4, steps=1426),
     7: Stage(slice(32_309, 32_809), slice(0, None, 6), own_replies=True, learning_rate=3e-4),
 }
 RERANKER = "--learning-rate 6e-4 --max-steps 540 --eval-every 540"

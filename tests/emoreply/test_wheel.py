@@ -45,5 +45,10 @@ def test_it_trains_replies_and_scores_with_no_corpus_in_reach(tmp_path, monkeypa
     call(emoreply, "generate", "-", "--model", "quick", "--out", "replies", typed="今天下雨了")
     assert "overall" in call(emoreply, "evaluate", "replies", "--report", "report.html")
     assert not (tmp_path / "data").exists()
-    for name in ("emoreply/py.typed", "emoreply/web/static/page.js", "*/licenses/LICENSE"):
+    for name in (
+        "emoreply/py.typed",
+        "emoreply/web/static/page.js",
+        "*/bundled/large/critic/*",
+        "*/licenses/LICENSE",
+    ):
         assert any(site.glob(name))
